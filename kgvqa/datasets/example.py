@@ -7,6 +7,15 @@ HEAD, TAIL = 0, 1
 
 
 @dataclass(frozen=True)
+class Asked:
+    """All of a question that may be seen at test time."""
+
+    id: str
+    image: str
+    question: str
+
+
+@dataclass(frozen=True)
 class Gold:
     """A question's labels: for training and scoring, and never an input to answering."""
 

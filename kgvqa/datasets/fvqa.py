@@ -3,14 +3,13 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import kb_loaders
 from kb_loaders import Fact
-from kgvqa.datasets.example import HEAD, TAIL, Gold
+from kgvqa.datasets.example import HEAD, TAIL, Asked, Gold
 from kgvqa.errors import KgvqaError
 from kgvqa.folders import cache_folder
 from kgvqa.perception.names import names_of
@@ -19,15 +18,6 @@ from kgvqa.text.linking import link_key
 from kgvqa.text.terms import terms
 
 SPLITS = range(5)
-
-
-@dataclass(frozen=True)
-class Asked:
-    """All of a question that may be seen at test time."""
-
-    id: str
-    image: str
-    question: str
 
 
 class Fvqa:
