@@ -1,0 +1,56 @@
+"""VQA's soft accuracy, under named and versioned rules for comparing answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from kgvqa.datasets.okvqa import Annotation, Okvqa
+from kgvqa.errors import KgvqaError
+from kgvqa.metrics.stemming import Stemmer
+from kgvqa.metrics.vqa_text import normalised, without_punctuation
+
+SCORERS = ("official", "exact", "stemmed")
+_ENOUGH = 3
+
+
+def soft_accuracy(matches: int, annotators: int) -> float:
+    """The mean of `min(1, matches / 3)` over the ways of leaving one annotator out."""
+    credit = matches * min(matches - 1, _ENOUGH) + (annotators - matches) * min(matches, _ENOUGH)
+    return credit / (_ENOUGH * annotators)
+
+
+def _official_references(answers: Sequence[str]) -> Sequence[str]:
+    return answers if len(set(answers)) == 1 else [without_punctuation(answer) for answer in answers]
+
+
+@dataclass(frozen=True)
+class Scorer:
+    name: str
+    version: int
+    """Goes up whenever a score could change."""
+    normalise: Callable[[str], str]
+    references: Callable[[Sequence[str]], Sequence[str]] = _official_references
+    """The annotators' answers as a normalised prediction is compared with them."""
+    field: str = "answer"
+
+    def __call__(self, prediction: str, annotation: Annotation) -> float:
+        """From 0 to 1."""
+        return self.against(prediction, annotation.answers)
+
+    def against(self, prediction: str, answers: Sequence[str]) -> float:
+        return soft_accuracy(self.references(answers).count(self.normalise(prediction)), len(answers))
+
+
+OFFICIAL = Scorer("official", 1, normalised)
+EXACT = Scorer("exact", 1, normalise=str, references=tuple)
+
+
+def vqa_scorer(name: str, data: Okvqa) -> Scorer:
+    """Only `stemmed` reads `data`, and only its training part."""
+    if name == "stemmed":
+        gold = data.gold(data.part("train"))
+        stem = Stemmer(pair for given in gold for pair in zip(given.raw_answers, given.answers, strict=True))
+        return Scorer(name, 1, lru_cache(maxsize=1 << 16)(lambda text: stem(normalised(text))))
+    if name not in SCORERS:
+        raise KgvqaError(f"OK-VQA has no scorer {name!r}: choose from {', '.join(SCORERS)}")
+    return OFFICIAL if name == OFFICIAL.name else EXACT
