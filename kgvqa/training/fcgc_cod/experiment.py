@@ -1,25 +1,28 @@
 """Training and benchmarking on GQA, from its folder to a run's."""
 
-import json
+import hashlib
+import shlex
+import sys
+import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from kgvqa.checkpoint_files import Provenance
 from kgvqa.config import FcgcCodConfig
 from kgvqa.datasets.gqa import GoldRegions, Gqa, Question
 from kgvqa.errors import KgvqaError
-from kgvqa.files import write_text
 from kgvqa.metrics import gqa as metrics
 from kgvqa.progress import track
+from kgvqa.runs.record import Outcome, Results, Setup, write_run
 from kgvqa.training.fcgc_cod.answerer import Answerer
-from kgvqa.training.fcgc_cod.checkpoint import Checkpoint
+from kgvqa.training.fcgc_cod.checkpoint import Checkpoint, Manifest
 from kgvqa.training.fcgc_cod.scenes import Scenes
 from kgvqa.training.fcgc_cod.trainer import train
 
-RESULTS_FORMAT = 1
+_Attributes = dict[str, list[tuple[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,25 @@ class _Part:
         distinct = {question.id: question for question in (*self.balanced, *self.head, *self.tail)}
         return sorted(distinct.values(), key=lambda question: question.image)  # so that each image is read once
 
+    def outcomes(self, predictions: metrics.Predictions, attributes: _Attributes) -> list[Outcome]:
+        """Each question has the scores of the lists that it is in. The balanced come first, for their accuracy."""
+        balanced, head, tail = ({q.id: q for q in listed} for listed in (self.balanced, self.head, self.tail))
+        outcomes = []
+        for id, question in (balanced | head | tail).items():
+            percents, wanted = {}, attributes.get(id, [])
+            if id in balanced:
+                percents |= metrics.accuracy(predictions, [question]) | metrics.consistency(predictions, [question])
+                percents |= metrics.grounding(predictions, {id: self.regions[id]} if id in self.regions else {})
+                percents |= metrics.attribute_recall(predictions, {id: wanted})
+            ood = metrics.ood_accuracy(predictions, [question] * (id in head), [question] * (id in tail))
+            if ood and head and tail:
+                percents["ood_all"] = max(ood.values())
+            scores = {name: percent / 100 for name, percent in (percents | ood).items()}
+            weights = Counter(f"recall_{category}" for category, _ in wanted)
+            asked = (id, question.image, question.text, (question.answer,))
+            outcomes.append(Outcome(*asked, predictions[id].answer, confidence=None, scores=scores, weights=weights))
+        return outcomes
+
 
 class GqaExperiment:
     def __init__(self, data: Gqa, percepts_file: Path | None = None) -> None:
@@ -43,8 +65,11 @@ class GqaExperiment:
     def train(self, config: FcgcCodConfig, run: Path) -> Checkpoint:
         return train(config, self._training, self._data.explanations("train"), self._scenes, run)
 
-    def benchmark(self, system: FcgcCodConfig | Path, validation: bool, run: Path) -> list[dict[str, Any]]:
-        """Trains a config, or loads a checkpoint, and writes each part's predictions and results."""
+    def benchmark(
+        self, system: FcgcCodConfig | Path, validation: bool, run: Path, name: str | None = None
+    ) -> list[Results]:
+        """Trains a config, or loads a checkpoint, and records each part under the system's `name`."""
+        started = time.monotonic()
         if isinstance(system, Path):
             checkpoint = Checkpoint.load(system)
             parts = [] if validation else self._test_parts(checkpoint.manifest)
@@ -54,7 +79,14 @@ class GqaExperiment:
         attributes = self._data.attributes()
         if not isinstance(system, Path):
             checkpoint = self.train(system, run)
-        return [self._score(checkpoint, part, attributes, run) for part in parts or [self._held_out(checkpoint)]]
+        name = name or (system.resolve().name if isinstance(system, Path) else system.system)
+        results = []
+        for part in parts or [self._held_out(checkpoint)]:
+            predictions = self._predict(checkpoint, part)
+            setup = self._setup(name, checkpoint.manifest, part, time.monotonic() - started)
+            rows = [{"id": id, **asdict(prediction)} for id, prediction in predictions.items()]
+            results.append(write_run(run, setup, rows, part.outcomes(predictions, attributes)))
+        return results
 
     @cached_property
     def _training(self) -> list[Question]:
@@ -84,29 +116,29 @@ class GqaExperiment:
             raise KgvqaError(f"the model held out none of the training images in {self._data.folder}")
         return _Part("validation", questions, [], [], {})
 
-    def _score(
-        self, checkpoint: Checkpoint, part: _Part, attributes: dict[str, list[tuple[str, str]]], run: Path
-    ) -> dict[str, Any]:
+    def _predict(self, checkpoint: Checkpoint, part: _Part) -> dict[str, metrics.Prediction]:
         questions, size = part.questions, checkpoint.manifest.config.training.batch_size
         answerer = Answerer(checkpoint, self._scenes, (question.image for question in questions))
         predictions: dict[str, metrics.Prediction] = {}
         for start in track(range(0, len(questions), size), f"answering {part.name}"):
             batch = questions[start : start + size]
             predictions.update(zip((question.id for question in batch), answerer.answer(batch), strict=True))
+        return predictions
 
-        wanted = {question.id: attributes.get(question.id, []) for question in part.balanced}
-        results = {
-            "format": RESULTS_FORMAT,
-            "part": part.name,
-            "questions": len(questions),
-            "scorer": metrics.SCORER,
-            "scores": metrics.accuracy(predictions, part.balanced)
-            | metrics.ood_accuracy(predictions, part.head, part.tail)
-            | metrics.consistency(predictions, part.balanced)
-            | metrics.grounding(predictions, part.regions)
-            | metrics.attribute_recall(predictions, wanted),
-        }
-        rows = ({"id": id, **asdict(prediction)} for id, prediction in predictions.items())
-        write_text(run / f"{part.name}-predictions.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
-        write_text(run / f"{part.name}-results.json", json.dumps(results, indent=1) + "\n")
-        return results
+    def _setup(self, name: str, manifest: Manifest, part: _Part, seconds: float) -> Setup:
+        return Setup(
+            dataset="gqa",
+            system=name,
+            split=None,
+            part=part.name,
+            scorer=metrics.SCORER,
+            config=manifest.config.model_dump(mode="json"),
+            seed=manifest.config.training.seed,
+            hashes={
+                "questions": hashlib.sha256(repr(part.questions).encode()).hexdigest(),
+                "percepts": self._scenes.digest({question.image for question in part.questions}),
+            },
+            data=f"The questions in {self._data.folder.resolve().name}, with regions from {manifest.features}",
+            command=shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]),
+            seconds=seconds,
+        )

@@ -15,7 +15,9 @@ from kgvqa.cli import app
 from kgvqa.config import FcgcCodConfig, load_config_of
 from kgvqa.datasets.gqa import Gqa
 from kgvqa.datasets.gqa_scenes import write_scenes
+from kgvqa.metrics import gqa as metrics
 from kgvqa.perception.files import read_percepts, write_percepts
+from kgvqa.runs.reading import read_runs
 from kgvqa.training import loop
 from kgvqa.training.fcgc_cod.answerer import Answerer
 from kgvqa.training.fcgc_cod.checkpoint import Checkpoint
@@ -63,7 +65,7 @@ def run(data, tmp_path_factory):
 def test_a_small_model_learns_to_answer_and_explain_unseen_scenes(tmp_path):
     write_scenes(tmp_path, training=1500, test=100)
     (results,) = GqaExperiment(Gqa(tmp_path)).benchmark(SMALL, False, tmp_path / "run")
-    assert min(results["scores"][name] for name in ("accuracy", "consistency", "grounding_last_object")) >= 90
+    assert min(results.scores[name] for name in ("accuracy", "consistency", "grounding_last_object")) >= 90
 
 
 def test_the_benchmark_scores_each_part_that_the_folder_has(copy, run, tmp_path):
@@ -71,9 +73,28 @@ def test_the_benchmark_scores_each_part_that_the_folder_has(copy, run, tmp_path)
     for group, chosen in (("head", questions[:4]), ("tail", questions[4:6])):
         (copy / f"ood_testdev_{group}.json").write_text(json.dumps(dict(chosen)))
     table = command("benchmark", "gqa", "--data", copy, "--out", tmp_path, "--model", run).stdout
-    assert [line.split() for line in table.splitlines()[:2]] == [["gqa", "val", "testdev"], ["questions", "20", "6"]]
+    assert {"gqa val testdev", "questions 20 6"} < {" ".join(line.split()) for line in table.splitlines()}
     assert all(name in table for name in ("consistency", "last object", "full union", "recall color", "ood tail"))
     assert len((tmp_path / "val-predictions.jsonl").read_text().splitlines()) == 20
+
+
+def test_the_recorded_scores_are_those_of_the_saved_predictions(copy, run, tmp_path):
+    listed = list(json.loads((copy / "val_balanced_questions.json").read_text()).items())
+    for group, chosen in (("head", listed[:7]), ("tail", listed[7:10])):
+        (copy / f"ood_val_{group}.json").write_text(json.dumps(dict(chosen)))
+    data = Gqa(copy)
+    (results,) = GqaExperiment(data).benchmark(run, False, tmp_path / "scored")
+    rows = map(json.loads, (tmp_path / "scored" / "val-predictions.jsonl").read_text().splitlines())
+    said, questions = {row.pop("id"): metrics.Prediction(**row) for row in rows}, data.questions("val")
+    expected = (
+        metrics.accuracy(said, questions)
+        | metrics.ood_accuracy(said, data.ood("val", "head"), data.ood("val", "tail"))
+        | metrics.consistency(said, questions)
+        | metrics.grounding(said, data.gold_regions("val", said))
+        | metrics.attribute_recall(said, {id: data.attributes().get(id, []) for id in said})
+    )
+    assert (results.headline, results.scores) == ("accuracy", pytest.approx(expected, abs=0.011))
+    assert read_runs(tmp_path / "scored")[0].results == [results]
 
 
 def test_predictions_depend_on_neither_the_gold_labels_nor_the_batch(data, run):
@@ -102,7 +123,7 @@ def test_held_out_images_choose_the_epoch_and_add_no_word(copy, run, tmp_path):
     unseen = {"question": "Zebra?", "answer": "zebra"}
     rewrite(copy / "train_balanced_questions.json", lambda q: q | unseen if q["imageId"] in held_out else q)
     (results,) = GqaExperiment(Gqa(copy)).benchmark(quick(), True, tmp_path / "run")
-    assert (results["part"], results["questions"], results["scores"]["accuracy"]) == ("validation", 15, 0)
+    assert (results.setup.part, results.questions, results.scores["accuracy"]) == ("validation", 15, 0)
     assert "zebra" not in (tmp_path / "run" / "checkpoint.json").read_text()
 
 
