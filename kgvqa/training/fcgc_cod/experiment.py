@@ -43,7 +43,8 @@ class _Part:
         balanced, head, tail = ({q.id: q for q in listed} for listed in (self.balanced, self.head, self.tail))
         outcomes = []
         for id, question in (balanced | head | tail).items():
-            percents, wanted = {}, attributes.get(id, [])
+            percents: dict[str, float] = {}
+            wanted = attributes.get(id, [])
             if id in balanced:
                 percents |= metrics.accuracy(predictions, [question]) | metrics.consistency(predictions, [question])
                 percents |= metrics.grounding(predictions, {id: self.regions[id]} if id in self.regions else {})
