@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
-from kb_loaders import File
-from kgvqa.config import describe
 from kgvqa.datasets.example import Asked
+from kgvqa.datasets.reading import Record, read_json
 from kgvqa.errors import KgvqaError
 
 _COCO_PARTS = {"train": "train2014", "test": "val2014"}
@@ -25,37 +24,33 @@ class Annotation:
     category: str
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class _Question(_Record):
+class _Question(Record):
     question_id: str
     image_id: int
     question: str
 
 
-class _Questions(_Record):
+class _Questions(Record):
     questions: list[_Question] = Field(min_length=1)
 
 
-class _Answer(_Record):
+class _Answer(Record):
     answer: str
     raw_answer: str
 
 
-class _Annotation(_Record):
+class _Annotation(Record):
     question_id: str
     question_type: str
     answers: list[_Answer] = Field(min_length=1)
 
 
-class _Annotations(_Record):
-    question_types: dict[str, str] = {}
+class _Annotations(Record):
+    question_types: dict[str, str] = Field(default_factory=dict)
     annotations: list[_Annotation]
 
 
-_Shape = TypeVar("_Shape", bound=_Record)
+_Shape = TypeVar("_Shape", bound=Record)
 
 
 class Okvqa:
@@ -71,6 +66,8 @@ class Okvqa:
         self._annotations: dict[str, dict[str, Annotation]] = {}
 
     def part(self, name: str) -> list[Asked]:
+        if name not in _COCO_PARTS:
+            raise KgvqaError(f"OK-VQA has the parts train and test, not {name!r}")
         if name not in self._questions:
             coco = _COCO_PARTS[name]
             records = self._read(f"OpenEnded_mscoco_{coco}_questions", _Questions).questions
@@ -109,13 +106,7 @@ class Okvqa:
         names = [f"{stem}{version}.json{packed}" for version in ("_v1.1", "") for packed in ("", ".zip")]
         if not (path := next((self.folder / name for name in names if (self.folder / name).is_file()), None)):
             raise KgvqaError(f"{self.folder} is not an OK-VQA folder: it has no {stem}.json")
-        try:
-            with File(path).text() as text:
-                release = shape.model_validate_json(text.read())
-        except ValidationError as error:
-            raise KgvqaError(f"{path} is not a file of OK-VQA v1.1: {describe(error)}") from None
-        except UnicodeDecodeError:
-            raise KgvqaError(f"{path} is not UTF-8 text") from None
+        release = read_json(path, shape, "a file of OK-VQA v1.1")
         self.files.append(path)
         return release
 

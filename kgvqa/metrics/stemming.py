@@ -3,7 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from Stemmer import Stemmer as Snowball
+
 from kgvqa.text.linking import singular
+
+_ENGLISH = Snowball("english")
 
 
 class Stemmer:
@@ -17,7 +21,7 @@ class Stemmer:
         self._words = _commonest(
             pair for raw, stemmed in aligned if len(raw) == len(stemmed) for pair in zip(raw, stemmed, strict=True)
         )
-        self._stems = {word for _, stemmed in pairs for word in stemmed.split()}
+        self._stems = {word for _, stemmed in aligned for word in stemmed}
 
     def __call__(self, answer: str) -> str:
         if answer in self._answers:
@@ -30,18 +34,20 @@ class Stemmer:
         if word in self._stems:
             return word
         base = singular(word.removesuffix("'s"))
-        return next((verb for verb in _verbs(base) if verb in self._stems), base)
+        if base in self._stems or not base.endswith("ing"):
+            return base
+        return next((verb for verb in _verbs(base) if verb in self._stems), _ENGLISH.stemWord(base))
 
 
 def _is_quantity(answer: str) -> bool:
     """The release leaves "10 years" as it is."""
-    return answer[:1].isdigit()
+    return any(map(str.isdigit, answer))
 
 
 def _verbs(word: str) -> list[str]:
     """What a word in "-ing" could be made from."""
     root = word.removesuffix("ing")
-    if root == word or len(root) < 3:
+    if len(root) < 3:
         return []
     return [root, f"{root}e", *([root[:-1]] if root[-1] == root[-2] else [])]
 

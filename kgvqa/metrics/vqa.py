@@ -45,12 +45,14 @@ OFFICIAL = Scorer("official", 1, normalised)
 EXACT = Scorer("exact", 1, normalise=str, references=tuple)
 
 
-def vqa_scorer(name: str, data: Okvqa) -> Scorer:
-    """Only `stemmed` reads `data`, and only its training part."""
+def vqa_scorer(name: str, data: Okvqa | None = None) -> Scorer:
+    """Only `stemmed` needs `data`, and reads only its training part."""
     if name == "stemmed":
+        if data is None:
+            raise KgvqaError("only OK-VQA's answers are stemmed: choose the scorer official or exact")
         gold = data.gold(data.part("train"))
         stem = Stemmer(pair for given in gold for pair in zip(given.raw_answers, given.answers, strict=True))
         return Scorer(name, 1, lru_cache(maxsize=1 << 16)(lambda text: stem(normalised(text))))
     if name not in SCORERS:
-        raise KgvqaError(f"OK-VQA has no scorer {name!r}: choose from {', '.join(SCORERS)}")
+        raise KgvqaError(f"there is no scorer {name!r}: choose from {', '.join(SCORERS)}")
     return OFFICIAL if name == OFFICIAL.name else EXACT
