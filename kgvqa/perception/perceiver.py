@@ -32,7 +32,7 @@ class Perceiver:
             with self._lock:
                 percept = self._loaded_vision().see(pixels)
             self._cache.put(source.digest, percept)
-        return replace(percept, image=source.name)
+        return replace(percept, image=source.name, photo=photo)
 
     def _loaded_vision(self) -> "Vision":
         if self._vision is None:

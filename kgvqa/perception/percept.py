@@ -1,8 +1,12 @@
-"""What was seen in a photo. Nothing downstream of a `Percept` knows about pixels."""
+"""What was seen in a photo. Downstream of a `Percept`, only a vision-language reader looks at pixels."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from kgvqa.perception.photo import PhotoSource
 
 Box = tuple[float, float, float, float]
 """x1, y1, x2, y2 in the upright photo's pixels."""
@@ -37,6 +41,8 @@ class Percept:
     """Appearance vectors, a row for each region."""
     extractor: str | None = None
     """The model that made `features`: vectors of two models are not interchangeable, even at one width."""
+    photo: "PhotoSource | None" = field(default=None, compare=False, repr=False)
+    """Where the pixels can be had. Never stored."""
 
     def labels(self) -> list[str]:
         return [region.label for region in self.regions] + [tag.label for tag in self.tags]
