@@ -1,51 +1,66 @@
-"""Trains variants of the graph network on one FVQA split, over the same retrieval, and scores each on the test half.
+"""Trains and tests a config on one FVQA split, once whole and once with each part changed.
 
-    python benchmarks/ablation.py FVQA_FOLDER OUT_FOLDER [--split 0] [--variants NAME ...]
+    python benchmarks/ablation.py FVQA_FOLDER OUT_FOLDER [--config quick] [--split 0] [--variants NAME ...]
+    kgvqa report OUT_FOLDER/whole OUT_FOLDER
 
-Each row is what `kgvqa benchmark fvqa` gives for that variant's config. A run that is started again resumes.
+A run that is started again resumes.
 """
 
 import argparse
-import json
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 
-from kgvqa.config import load_config
-from kgvqa.datasets.fvqa import Fvqa
-from kgvqa.engine import Engine
-from kgvqa.models.settings import ModelSettings
-from kgvqa.training.evaluation import evaluate
-from kgvqa.training.experiment import Experiment
-from kgvqa.training.trainer import train_reasoner, train_retrieval
+from kgvqa.config import Config, load_config
+from kgvqa.experiments.answering import BLANK_QUESTION
+from kgvqa.experiments.experiment import Experiment
+from kgvqa.experiments.fvqa import FvqaTask
+from kgvqa.perception.percept import Percept
 
+HEADS = Config().model.heads.model_dump()
 VARIANTS = {
-    "both": {},
-    "mucko": {"heads": None},
-    "subject": {"views": ["subject"]},
-    "support": {"views": ["support"]},
-    "random": {"guide": "random"},
+    "whole": {},
+    "no-precedents": {"retrieval": {"precedents": False}},
+    "one-ranker": {"retrieval": {"rankers": 1}},
+    "paper-retrieval": {"retrieval": {"method": "paper"}},
+    "no-match-features": {"model": {"match_features": False}, "training": {"network": {"epochs": 8}}},
+    "fact-graph-only": {"model": {"visual": "none", "semantic": "none"}},
+    "causal-views": {"model": {"heads": HEADS}},
+    "random-views": {"model": {"heads": HEADS, "guide": "random"}},
+    "question-blind": {},
+    "image-blind": {},
 }
+
+
+class QuestionBlind(FvqaTask):
+    def questions(self, part, split):
+        return [replace(asked, question=BLANK_QUESTION) for asked in super().questions(part, split)]
+
+
+class ImageBlind(Experiment):
+    def percepts(self, config, questions):
+        return {asked.image: Percept(asked.image) for asked in questions}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
+    parser.add_argument("--config", default="quick")
     parser.add_argument("--split", type=int, default=0)
     parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     arguments = parser.parse_args()
-    config, data = load_config("kgvqa"), Fvqa(arguments.data)
-    training, test = (data.part(name, arguments.split) for name in ("train", "test"))
-    with data.store() as store:
-        experiment = Experiment(data, store)
-        groundwork = train_retrieval(config, experiment.examples(config, training), store, arguments.out / "retrieval")
-        percepts = experiment.percepts(config, test)
+    task = FvqaTask(arguments.data)
+    with task.store(None) as store:
+        blind = {
+            "question-blind": Experiment(QuestionBlind(arguments.data), store),
+            "image-blind": ImageBlind(task, store),
+        }
+        usual = Experiment(task, store)
         for name in arguments.variants:
-            model = ModelSettings(**config.model.model_dump() | VARIANTS[name])
-            checkpoint = train_reasoner(groundwork, model, arguments.out / name)
-            checkpoint.save(arguments.out / name)
-            _, scores = evaluate(Engine(checkpoint, store), data, test, percepts)
-            print(name, json.dumps(asdict(scores)), flush=True)
+            config = load_config(arguments.config).changed(VARIANTS[name])
+            experiment = blind.get(name, usual)
+            results = experiment.benchmark(config, name, arguments.split, arguments.out / name, blind_baselines=False)
+            print(name, *(f"{score} {results.scores[score]:.2f}" for score in ("top_1", "top_3")), flush=True)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 # With percepts that have region features, set model.appearance to true.
 retrieval:
   method: paper
+  precedents: false
 model:
   heads: null
   match_features: false

@@ -6,7 +6,7 @@ from torch_geometric.data import Data
 
 REGION_FEATURES = 6
 """Score, four corners and the square root of the area."""
-SCORE, SIZE = 0, 5
+SCORE, CORNERS, SIZE = 0, slice(1, 5), 5
 GEOMETRY_FEATURES = 5
 _SMALLEST_SIDE = 1e-3
 

@@ -55,11 +55,12 @@ class Attention:
 @dataclass(frozen=True)
 class Answer:
     answer: str | None
-    """None when no stored fact supports one."""
+    """None when the engine declines."""
     confidence: float
     candidates: tuple[Candidate, ...]
     """The best five distinct answers, even when the engine declines."""
     fact: Fact | None
+    """None also for an answer that comes from the training answers or a reader, and that no fact supports."""
     regions: tuple[WeightedRegion, ...]
     """The regions that show an end of `fact`."""
     explanation: str
@@ -67,6 +68,11 @@ class Answer:
     nearest_facts: tuple[Fact, ...] = ()
     """The best fact for each candidate: when the engine declines, the facts that came closest."""
     attention: Attention = field(default_factory=Attention, repr=False)
+
+    @property
+    def ranked(self) -> list[str]:
+        """The candidates' names."""
+        return [candidate.answer for candidate in self.candidates]
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for `json.dumps`."""

@@ -1,11 +1,13 @@
-"""The three trained networks that answer from facts, with the settings and encoders that they need."""
+"""What training leaves of a system that answers from facts, with the settings and encoders that they need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
-from torch import nn
+from pydantic import Field
+from torch import Tensor, nn
 
+from kgvqa.blend import Blend, Proposer, Share, with_reader
 from kgvqa.checkpoint_files import Provenance, reading_checkpoint, write_checkpoint
 from kgvqa.config import Config
 from kgvqa.errors import InputError
@@ -13,8 +15,10 @@ from kgvqa.models.kgvqa import Kgvqa
 from kgvqa.models.mucko import InputWidths, Mucko
 from kgvqa.models.question_classifier import QuestionClassifier
 from kgvqa.models.ranker import FactRanker
+from kgvqa.open_answers.vocabulary.model import AnswerVocabulary
 from kgvqa.perception.percept import Percept
 from kgvqa.retrieval.matching import ENTITY_FEATURES, FACT_FEATURES
+from kgvqa.retrieval.precedents import Precedents
 from kgvqa.settings import Settings
 
 SHIPPED = Path(__file__).with_name("pretrained")
@@ -30,6 +34,8 @@ class Manifest(Provenance):
     text_width: int
     appearance: Appearance | None = None
     """The region features that it was trained on, if any."""
+    blend: Blend = Field(default_factory=lambda: dict.fromkeys(Proposer, Share()))
+    """Fitted on the validation images."""
 
     @property
     def appearance_width(self) -> int:
@@ -51,7 +57,7 @@ class Networks(nn.Module):
     def __init__(self, manifest: Manifest, known_relations: torch.Tensor) -> None:
         super().__init__()
         self.classifier = QuestionClassifier(known_relations)
-        self.ranker = FactRanker(ENTITY_FEATURES, FACT_FEATURES)
+        self.ranker = FactRanker(ENTITY_FEATURES, FACT_FEATURES, manifest.config.retrieval.rankers)
         inputs = InputWidths(manifest.text_width, ENTITY_FEATURES, FACT_FEATURES, manifest.appearance_width)
         settings = manifest.config.model
         self.reasoner = Kgvqa(settings, inputs) if settings.heads else Mucko(settings, inputs)
@@ -61,14 +67,43 @@ class Networks(nn.Module):
 class Checkpoint:
     manifest: Manifest
     networks: Networks
+    precedents: Precedents
+    vocabulary: AnswerVocabulary | None = None
+
+    def changed(self, **fields: object) -> "Checkpoint":
+        """With these fields of the manifest replaced."""
+        return replace(self, manifest=self.manifest.model_copy(update=fields))
+
+    def for_validation(self) -> "Checkpoint":
+        """Without its precedents from the held-out images, which is all that it has of their labels."""
+        return replace(self, precedents=self.precedents.without(self.manifest.validation_images))
+
+    def with_reader(self, model: str | None) -> "Checkpoint":
+        config = self.manifest.config.with_reader(model)
+        if config == self.manifest.config:
+            return self
+        return self.changed(config=config, blend=with_reader(self.manifest.blend))
 
     def save(self, folder: Path) -> None:
-        write_checkpoint(folder, self.manifest, self.networks)
+        parts = {
+            "networks": self.networks.state_dict(),
+            "precedents": {name: torch.tensor(array) for name, array in self.precedents.arrays().items()},
+            "vocabulary": self.vocabulary.tensors() if self.vocabulary else {},
+        }
+        tensors = {f"{part}/{name}": value for part, values in parts.items() for name, value in values.items()}
+        write_checkpoint(folder, self.manifest, tensors)
 
     @classmethod
     def load(cls, folder: str | Path | None = None) -> "Checkpoint":
-        with reading_checkpoint(Path(folder or SHIPPED)) as (saved, weights):
+        with reading_checkpoint(Path(folder or SHIPPED)) as (saved, tensors):
+
+            def part(name: str) -> dict[str, Tensor]:
+                return {key.partition("/")[2]: value for key, value in tensors.items() if key.startswith(f"{name}/")}
+
             manifest = Manifest.model_validate(saved)
-            networks = Networks(manifest, weights["classifier.relations"])
-            networks.load_state_dict(weights)
-        return cls(manifest, networks.eval())
+            networks = Networks(manifest, part("networks")["classifier.relations"])
+            networks.load_state_dict(part("networks"))
+            precedents = Precedents(**{name: value.numpy() for name, value in part("precedents").items()})
+            settings = manifest.config.vocabulary
+            vocabulary = AnswerVocabulary.from_tensors(settings, part("vocabulary")) if settings else None
+        return cls(manifest, networks.eval(), precedents, vocabulary)

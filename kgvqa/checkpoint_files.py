@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import Field, ValidationError
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
-from torch import Tensor, nn
+from torch import Tensor
 
 from kgvqa.config import AnyConfig, Config, check_system, describe, system_of
 from kgvqa.errors import KgvqaError
@@ -30,17 +30,19 @@ class Provenance(Settings):
     validation_images: tuple[str, ...]
     """Held out of training, and used to choose epochs."""
 
+    def images_seen(self, *, validating: bool = False) -> set[str]:
+        return {*self.training_images, *(() if validating else self.validation_images)}
+
     def check_unseen(self, images: Iterable[str], *, validating: bool = False) -> None:
-        seen = {*self.training_images, *(() if validating else self.validation_images)}
-        if overlap := sorted(seen.intersection(images)):
+        if overlap := sorted(self.images_seen(validating=validating).intersection(images)):
             raise KgvqaError(
                 f"refusing to score: the model was trained on {len(overlap)} of these images, such as {overlap[0]}"
             )
 
 
-def write_checkpoint(folder: Path, manifest: Provenance, networks: nn.Module) -> None:
+def write_checkpoint(folder: Path, manifest: Provenance, tensors: dict[str, Tensor]) -> None:
     with replacing(folder / "weights.safetensors") as draft:
-        draft.write_bytes(save(networks.state_dict()))  # `save_file` would leave it readable by its owner alone
+        draft.write_bytes(save(tensors))  # `save_file` would leave it readable by its owner alone
     write_text(folder / "checkpoint.json", manifest.model_dump_json(indent=1) + "\n")
 
 

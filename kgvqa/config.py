@@ -1,7 +1,7 @@
 """A system's settings, from a YAML file or by the name of one that ships."""
 
 from pathlib import Path
-from typing import Literal, TypeVar, cast
+from typing import Any, Literal, Self, TypeVar, cast
 
 import yaml
 from pydantic import Field, ValidationError
@@ -9,6 +9,8 @@ from pydantic import Field, ValidationError
 from kgvqa.errors import KgvqaError
 from kgvqa.models.fcgc_cod.settings import FcgcCodSettings
 from kgvqa.models.settings import ModelSettings
+from kgvqa.open_answers.settings import ReaderSettings
+from kgvqa.open_answers.vocabulary.settings import VocabularySettings
 from kgvqa.perception.settings import PerceptionSettings
 from kgvqa.retrieval.settings import RetrievalSettings
 from kgvqa.settings import Settings
@@ -30,6 +32,17 @@ class Config(Settings):
     retrieval: RetrievalSettings = RetrievalSettings()
     model: ModelSettings = ModelSettings()
     training: TrainingSettings = TrainingSettings()
+    vocabulary: VocabularySettings | None = None
+    """Lets the training answers be candidates beside the entities."""
+    reader: ReaderSettings | None = None
+    """A language model whose answers join the candidates."""
+
+    def changed(self, changes: dict[str, Any]) -> Self:
+        """`changes` is nested like a config file."""
+        return self.model_validate(_merged(self.model_dump(), changes))
+
+    def with_reader(self, model: str | None) -> Self:
+        return self.changed({"reader": {"model": model}}) if model else self
 
 
 class FcgcCodConfig(Settings):
@@ -42,7 +55,7 @@ AnyConfig = Config | FcgcCodConfig
 System = TypeVar("System", bound=AnyConfig)
 _NAMED_SYSTEMS = {"fcgc-cod": FcgcCodConfig}
 _PURPOSES: dict[type[Settings], str] = {
-    Config: "answering from facts (kgvqa ask, FVQA)",
+    Config: "answering from facts (kgvqa ask, FVQA, OK-VQA)",
     FcgcCodConfig: "fcgc-cod (kgvqa benchmark gqa)",
 }
 

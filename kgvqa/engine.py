@@ -1,6 +1,6 @@
 """The front door."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from threading import RLock
 from typing import Self
@@ -12,10 +12,11 @@ from kgvqa.checkpoint import Checkpoint
 from kgvqa.config import load_config
 from kgvqa.device import default_device
 from kgvqa.explanation import explain
+from kgvqa.open_answers.reader import Reader
 from kgvqa.perception.perceiver import Perceiver
 from kgvqa.perception.percept import Percept
 from kgvqa.perception.photo import PhotoSource
-from kgvqa.progress import report
+from kgvqa.progress import report, track
 from kgvqa.reasoning import Reasoning, reason
 from kgvqa.retrieval.knowledge import FactGoneError, Knowledge
 from kgvqa.retrieval.retriever import Retriever
@@ -31,12 +32,19 @@ BATCH_SIZE = 64
 class Engine:
     """Answers from the store as it is at each question. It may be shared between threads, which take turns."""
 
-    def __init__(self, checkpoint: Checkpoint, store: FactStore, perceiver: Perceiver | None = None) -> None:
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        store: FactStore,
+        perceiver: Perceiver | None = None,
+        encoder: TextEncoder | None = None,
+    ) -> None:
         self.checkpoint, self.store = checkpoint, store
         self._config = checkpoint.manifest.config
         checkpoint.networks.to(default_device())
         self._perceiver = perceiver or Perceiver(self._config.perception)
-        self._knowledge = Knowledge(store, TextEncoder(self._config.text_encoder))
+        self._knowledge = Knowledge(store, encoder or TextEncoder(self._config.text_encoder))
+        self._reader = Reader(self._config.reader) if self._config.reader else None
         self._retriever: Retriever | None = None
         self._lock = RLock()
 
@@ -46,13 +54,16 @@ class Engine:
         store: str | Path | FactStore | None = None,
         model: str | Path | None = None,
         config: str | Path | None = None,
+        reader: str | None = None,
     ) -> Self:
         """`store` is an SQLite file or a Neo4j address, by default the user's own store.
 
         `model` is a checkpoint folder, by default the shipped one. `config` replaces its `perception` settings.
+        `reader` is a language or vision-language model, by name or folder, whose answers join the candidates.
         """
         perceiver = Perceiver(load_config(config).perception) if config else None
-        checkpoint, facts = Checkpoint.load(model), store if isinstance(store, FactStore) else open_store(store)
+        checkpoint = Checkpoint.load(model).with_reader(reader)
+        facts = store if isinstance(store, FactStore) else open_store(store)
         if not facts.exists():
             report(f"nothing has been imported into {facts.address}")
         return cls(checkpoint, facts, perceiver)
@@ -82,8 +93,13 @@ class Engine:
         with self._lock:
             index, encoder = self._knowledge.index(sources), self._knowledge.encoder
             if self._retriever is None or self._retriever.index is not index:
-                self._retriever = Retriever(index, self._config.retrieval, encoder.recall)
-            return reason(self.checkpoint, encoder, self._retriever, questions, percepts)
+                self._retriever = Retriever(index, self._config.retrieval, encoder.recall, self.checkpoint.precedents)
+            return reason(self.checkpoint, encoder, self._retriever, self._reader, questions, percepts)
+
+    def reason_about_all(self, pairs: Sequence[tuple[Percept, str]], description: str) -> Iterator[Reasoning]:
+        """`reason`, batch by batch, with a progress bar."""
+        for start in track(range(0, len(pairs), BATCH_SIZE), description):
+            yield from self.reason(pairs[start : start + BATCH_SIZE])
 
     def explain(self, reasoning: Reasoning) -> Answer:
         """The second half."""

@@ -4,3 +4,7 @@ class KgvqaError(Exception):
 
 class InputError(KgvqaError):
     """This one photo or question cannot be used; others may be fine."""
+
+
+class UnlabelledError(KgvqaError):
+    """A data set lacks the answers to some of its questions."""

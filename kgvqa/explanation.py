@@ -1,56 +1,71 @@
-"""From ranked entities to an `Answer`: the stored fact, the regions that show it, and a sentence that joins them."""
+"""From ranked options to an `Answer`: the stored fact, the regions that show it, and a sentence that joins them."""
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
 from kb_loaders import Fact
 from kgvqa.answer import Answer, Attention, Candidate, Weighted, WeightedFact, WeightedRegion
+from kgvqa.blend import Proposer
 from kgvqa.perception.names import names_of
 from kgvqa.reasoning import Reasoning
 from kgvqa.retrieval.index import FactIndex
-from kgvqa.retrieval.pool import best
+from kgvqa.retrieval.ranking import best
 from kgvqa.retrieval.support import can_support
 from kgvqa.text.linking import link_key
 from kgvqa.text.relations import is_verb_phrase, relation_phrase
 
 _CANDIDATES = 5
 _NO_FACT = "No stored fact answers this question."
+_UNSUPPORTED = {
+    Proposer.VOCABULARY: "No stored fact supports this answer: it was given to similar questions in training.",
+    Proposer.READER: "No stored fact supports this answer: it is the reader's.",
+}
+_WORTH_CITING = 0.05
+"""How likely the facts must make an answer that is also proposed without them, for one of them to be cited."""
 
 Item = TypeVar("Item", Weighted, WeightedFact, WeightedRegion)
 
 
 def explain(reasoning: Reasoning, stored: Callable[[FactIndex, int], Fact], decline_above: float) -> Answer:
-    evidence, confidences = reasoning.evidence, reasoning.confidences
-    matches = evidence.matches
-    if not len(matches.facts):
-        reason = _NO_FACT if len(evidence.index) else "The fact store is empty."
-        return Answer(None, 0.0, (), None, (), reason)
+    evidence, confidences, options = reasoning.evidence, reasoning.confidences, reasoning.options
+    matches, ranked = evidence.matches, best(reasoning.blended, _CANDIDATES).tolist()
+    if not ranked:
+        return Answer(None, 0.0, (), None, (), _NO_FACT if len(evidence.index) else "The fact store is empty.")
 
-    # Each candidate is named as it is in its best fact.
-    ranked = best(confidences, _CANDIDATES)
-    rows = [int(np.where(matches.ends == entity, evidence.priors, -np.inf).argmax()) // 2 for entity in ranked]
-    rows[0], seen_end, region = evidence.statements[reasoning.statement].tolist()
-    facts = [stored(evidence.index, matches.facts[row]) for row in rows]
-    candidates = tuple(
-        Candidate(fact.head if matches.ends[row, 0] == entity else fact.tail, _rounded(confidences[entity]))
-        for entity, fact, row in zip(ranked, facts, rows, strict=True)
-    )
-    nearest = tuple(dict.fromkeys(facts))
-    attention, regions = _attention(
-        reasoning, ranked[0], ranked[0] if seen_end < 0 else matches.ends[rows[0], seen_end]
-    )
-    if 1 - confidences.sum() > decline_above or not can_support(evidence, rows[0], ranked[0]):
-        return Answer(None, 0.0, candidates, None, (), _NO_FACT, nearest, attention)
+    entities = [option for option in ranked if option < len(confidences)]
+    rows = {e: int(np.where(matches.ends == e, evidence.priors, -np.inf).argmax()) // 2 for e in entities}
+    if entities:
+        rows[entities[0]], seen_end, region = evidence.statements[reasoning.statement].tolist()
+    facts = {entity: stored(evidence.index, matches.facts[row]) for entity, row in rows.items()}
 
-    others = [n for row, end, n in evidence.statements.tolist() if (row, end) == (rows[0], seen_end) and n != region]
-    cited = (regions[region], *_by_weight([regions[number] for number in others])) if region >= 0 else ()
-    sentence = _sentence(facts[0], seen_end, cited[0].label if cited else None)
-    return Answer(
-        candidates[0].answer, candidates[0].confidence, candidates, facts[0], cited, sentence, nearest, attention
-    )
+    def name(option: int) -> str:
+        """As in its best fact, unless the training answers spell it their own way."""
+        if option not in facts or Proposer.VOCABULARY in options.proposers_of(option):
+            return options.names[option]
+        return facts[option].head if matches.ends[rows[option], 0] == option else facts[option].tail
+
+    candidates = tuple(Candidate(name(option), _rounded(reasoning.blended[option])) for option in ranked)
+    first, nearest = ranked[0], tuple(dict.fromkeys(facts.values()))
+    others = [proposer for proposer in options.proposers_of(first) if proposer is not Proposer.FACTS]
+    answer = Answer(None, 0.0, candidates, None, (), _NO_FACT, nearest)
+    given = replace(answer, answer=candidates[0].answer, confidence=candidates[0].confidence)
+    if others:
+        answer = replace(given, explanation=_UNSUPPORTED[others[0]])
+    if first not in facts:
+        return answer
+    attention, regions = _attention(reasoning, first, first if seen_end < 0 else matches.ends[rows[first], seen_end])
+    likely = confidences[first] >= _WORTH_CITING if others else 1 - confidences.sum() <= decline_above
+    if not (likely and can_support(evidence, rows[first], first)):
+        return replace(answer, attention=attention)
+
+    more = [n for row, end, n in evidence.statements.tolist() if (row, end) == (rows[first], seen_end) and n != region]
+    cited = (regions[region], *_by_weight([regions[number] for number in more])) if region >= 0 else ()
+    sentence = _sentence(facts[first], seen_end, cited[0].label if cited else None)
+    return replace(given, fact=facts[first], regions=cited, explanation=sentence, attention=attention)
 
 
 def _attention(reasoning: Reasoning, answer: int, seen: int) -> tuple[Attention, list[WeightedRegion]]:

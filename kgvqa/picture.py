@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from kgvqa.answer import Answer
 from kgvqa.perception.photo import Photo, PhotoSource
+from kgvqa.text.linking import link_key
 from kgvqa.text.relations import relation_phrase
 
 Rectangle = tuple[float, float, float, float]
@@ -80,12 +81,13 @@ def _draw_photo(canvas: _Canvas, photo: PhotoSource, answer: Answer) -> None:
 
 
 def _draw_facts(canvas: _Canvas, answer: Answer) -> None:
-    """The candidates on the right, each joined by its best fact to that fact's other end on the left."""
+    """On the right, each candidate that has a fact, joined to that fact's other end on the left."""
     left, top, right, bottom = _GRAPH
     links = []
     for candidate in answer.candidates:
-        fact = next(fact for fact in answer.nearest_facts if candidate.answer in (fact.head, fact.tail))
-        links.append((fact.tail if fact.head == candidate.answer else fact.head, fact, candidate))
+        key = link_key(candidate.answer)
+        for fact in [fact for fact in answer.nearest_facts if key in map(link_key, (fact.head, fact.tail))][:1]:
+            links.append((fact.tail if link_key(fact.head) == key else fact.head, fact, candidate))
     others = list(dict.fromkeys(other for other, _, _ in links))
 
     def level(row: int, rows: int) -> float:
@@ -99,7 +101,7 @@ def _draw_facts(canvas: _Canvas, answer: Answer) -> None:
     start, end = left + _NODE_WIDTH, right - _NODE_WIDTH
     for row, (other, fact, candidate) in reversed(list(enumerate(links))):
         cited, y, other_y = (
-            row == 0 and bool(answer.fact),
+            row == 0 and fact == answer.fact,
             level(row, len(links)),
             level(others.index(other), len(others)),
         )

@@ -1,4 +1,4 @@
-"""The way from questions and percepts to ranked entities. Asking, predicting and scoring all take it."""
+"""The way from questions and percepts to ranked answers. Asking, predicting and scoring all take it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,12 @@ import numpy as np
 import torch
 
 from graphs.batching import batch_graphs
+from kgvqa.blend import Options, Proposer
 from kgvqa.checkpoint import Checkpoint
 from kgvqa.models.statements import Statements
 from kgvqa.models.verdict import Verdict
+from kgvqa.open_answers.reader import Reader
+from kgvqa.open_answers.vocabulary.cue import Cue
 from kgvqa.perception.percept import Percept
 from kgvqa.retrieval.intent import read_intents
 from kgvqa.retrieval.question import read_questions
@@ -31,8 +34,11 @@ class Reasoning:
     """[entities, nodes], for the visual and the semantic graph."""
     gates: dict[str, np.ndarray]
     shares: dict[str, np.ndarray]
+    options: Options
+    blended: np.ndarray
+    """The calibrated confidence in each option."""
     statement: int
-    """The row of `evidence.statements` that explains the best entity, or -1 if there is no entity."""
+    """The row of `evidence.statements` that explains the likeliest entity, or -1 if there is no entity."""
 
 
 @torch.no_grad()
@@ -40,6 +46,7 @@ def reason(
     checkpoint: Checkpoint,
     encoder: TextEncoder,
     retriever: Retriever,
+    reader: Reader | None,
     texts: Sequence[str],
     percepts: Sequence[Percept],
 ) -> list[Reasoning]:
@@ -67,8 +74,18 @@ def reason(
         {name: by_question(values, entities) for name, values in part.items()}
         for part in (trace.across, trace.gates, trace.shares)
     )
-    statements = Statements.of(batch)
-    chosen = verdict.explain(statements.citing(verdict.best())).tolist()
+    proposed = _open_answers(checkpoint, encoder, reader, evidence, percepts)
+    options = [
+        Options.of(
+            [one.index.entities.texts[entity] for entity in one.matches.entities.tolist()],
+            confidences[row, : entities[row]],
+            {proposer: answers[row] for proposer, answers in proposed.items()},
+        )
+        for row, one in enumerate(evidence)
+    ]
+    blended = [one.confidences(manifest.blend) for one in options]
+    likeliest = [int(values[:count].argmax()) if count else 0 for values, count in zip(blended, entities, strict=True)]
+    chosen = verdict.explain(Statements.of(batch).citing(torch.tensor(likeliest, device=verdict.batch.device))).tolist()
     return [
         Reasoning(
             one,
@@ -77,7 +94,27 @@ def reason(
             across={name: values[row] for name, values in across.items()},
             gates={name: values[row] for name, values in gates.items()},
             shares={name: values[row] for name, values in shares.items()},
+            options=options[row],
+            blended=blended[row],
             statement=chosen[row],
         )
         for row, one in enumerate(evidence)
     ]
+
+
+def _open_answers(
+    checkpoint: Checkpoint,
+    encoder: TextEncoder,
+    reader: Reader | None,
+    evidence: Sequence[Evidence],
+    percepts: Sequence[Percept],
+) -> dict[Proposer, list[dict[str, float]]]:
+    """The answers that need not be in the store, from whichever proposers there are."""
+    proposed, pairs = {}, list(zip(evidence, percepts, strict=True))
+    if checkpoint.vocabulary:
+        cues = [Cue(one.question, tuple(percept.labels()), percept.image) for one, percept in pairs]
+        proposed[Proposer.VOCABULARY] = checkpoint.vocabulary.propose(cues, evidence[0].index, encoder.recall)
+    if reader:
+        items = [(one.question.text, seen, list(map(one.index.sentence, one.matches.facts))) for one, seen in pairs]
+        proposed[Proposer.READER] = reader.propose(items)
+    return proposed

@@ -8,7 +8,7 @@ import typer
 from kb_loaders import Fact
 from kgvqa.answer import Answer
 from kgvqa.cli.console import print_json, printable
-from kgvqa.cli.options import ConfigOption, JsonOption, ModelOption, SourcesOption, StoreOption
+from kgvqa.cli.options import ConfigOption, JsonOption, ModelOption, ReaderOption, SourcesOption, StoreOption
 from kgvqa.errors import KgvqaError
 from kgvqa.files import replacing
 from kgvqa.text.limits import checked_question
@@ -25,6 +25,7 @@ def ask(
     source: SourcesOption = None,
     model: ModelOption = None,
     config: ConfigOption = None,
+    reader: ReaderOption = None,
 ) -> None:
     """Answer a question about a photo, with the fact and the regions behind the answer."""
     from kgvqa.perception.photo import Photo
@@ -35,7 +36,7 @@ def ask(
     Photo(image).pixels()  # bad input is refused before the models take their seconds to load
     from kgvqa.engine import Engine
 
-    with Engine.load(store, model, config) as engine:
+    with Engine.load(store, model, config, reader) as engine:
         answer = engine.ask(image, question, source or None)
     if as_json:
         print_json(answer.to_dict())
@@ -65,7 +66,7 @@ def demo(store: StoreOption = None, model: ModelOption = None) -> None:
 
 
 def print_answer(answer: Answer) -> None:
-    if answer.fact:
+    if answer.answer is not None:
         others = [
             f"{other.answer} ({other.confidence:.0%})" for other in answer.candidates[1:] if other.confidence >= 0.02
         ]
@@ -76,8 +77,8 @@ def print_answer(answer: Answer) -> None:
         sections = {
             "Answer": [f"{answer.answer} ({answer.confidence:.0%})"],
             "Because": [answer.explanation],
-            "Fact": [_line(answer.fact)],
-            "Regions": regions or ["none shows it"],
+            "Fact": [_line(answer.fact)] if answer.fact else [],
+            "Regions": (regions or ["none shows it"]) if answer.fact else [],
             "Or": [", ".join(others)] if others else [],
         }
     else:

@@ -9,7 +9,7 @@ import typer
 
 from kgvqa.answer import Answer
 from kgvqa.cli.console import counted, note, print_error
-from kgvqa.cli.options import ConfigOption, ModelOption, SourcesOption, StoreOption
+from kgvqa.cli.options import ConfigOption, ModelOption, ReaderOption, SourcesOption, StoreOption
 from kgvqa.errors import InputError, KgvqaError
 from kgvqa.files import replacing
 from kgvqa.text.limits import checked_question
@@ -30,6 +30,7 @@ def predict(
     source: SourcesOption = None,
     model: ModelOption = None,
     config: ConfigOption = None,
+    reader: ReaderOption = None,
 ) -> None:
     """Answer a file of questions. A line that fails gets an "error", and the exit status is then 1."""
     if (images is None) == (percepts is None):
@@ -54,7 +55,7 @@ def predict(
     failures = 0
     with (
         replacing(out) as draft,
-        Engine.load(store, model, config) as engine,
+        Engine.load(store, model, config, reader) as engine,
         draft.open("w", encoding="utf-8") as file,
     ):
         for start in track(range(0, len(lines), BATCH_SIZE), "answering"):

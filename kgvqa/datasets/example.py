@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from kb_loaders import Fact
 from kgvqa.perception.percept import Percept
@@ -28,6 +29,10 @@ class Gold:
     def answer_and_other_end(self) -> tuple[str, str]:
         return (self.fact.head, self.fact.tail) if self.end == HEAD else (self.fact.tail, self.fact.head)
 
+    def accepted(self) -> dict[str, float]:
+        """The typed answer and its end of the fact, each for full credit."""
+        return dict.fromkeys([self.answer, *self.answer_and_other_end()[: self.end is not None]], 1.0)
+
     def image_side(self) -> list[str]:
         """The end that is in the photo, where that is known."""
         return [] if self.end is None else [self.answer_and_other_end()[not self.answer_is_seen]]
@@ -45,3 +50,5 @@ class Example:
     """Examples of one family are near copies of each other, and are held out together."""
     sources: tuple[str, ...] | None = None
     """The practice facts that it is asked of. None stands for the data set's own store."""
+    answers: Mapping[str, float] = field(default_factory=dict)
+    """Every accepted answer with its credit, from 0 to 1. With these and no `gold`, training looks for a fact."""

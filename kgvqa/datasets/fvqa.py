@@ -10,7 +10,7 @@ from typing import Any
 import kb_loaders
 from kb_loaders import Fact
 from kgvqa.datasets.example import HEAD, TAIL, Asked, Gold
-from kgvqa.errors import KgvqaError
+from kgvqa.errors import KgvqaError, UnlabelledError
 from kgvqa.folders import cache_folder
 from kgvqa.perception.names import names_of
 from kgvqa.store import FactStore, open_store
@@ -46,7 +46,7 @@ class Fvqa:
             facts = {fact.id: fact for fact in kb_loaders.read(self.facts_file, "fvqa") if fact.id in wanted}
             return [_gold(record, facts.get(record["fact"][0], Fact("", "", ""))) for record in records]
         except (KeyError, IndexError) as error:
-            raise KgvqaError(f"a question lacks its answer or its supporting fact: {error!r}") from None
+            raise UnlabelledError(f"a question lacks its answer or its supporting fact: {error!r}") from None
 
     @cached_property
     def facts_digest(self) -> str:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from kgvqa.datasets.example import Asked
 from kgvqa.datasets.reading import Record, read_json
-from kgvqa.errors import KgvqaError
+from kgvqa.errors import KgvqaError, UnlabelledError
 
 _COCO_PARTS = {"train": "train2014", "test": "val2014"}
 
@@ -60,8 +60,6 @@ class Okvqa:
         if not folder.is_dir():
             raise KgvqaError(f"{folder} is not a folder")
         self.folder = folder
-        self.files: list[Path] = []
-        """Those read so far."""
         self._questions: dict[str, list[Asked]] = {}
         self._annotations: dict[str, dict[str, Annotation]] = {}
 
@@ -86,7 +84,7 @@ class Okvqa:
         try:
             return [self._annotations_of(_coco_part(asked.image))[asked.id] for asked in questions]
         except KeyError as error:
-            raise KgvqaError(f"the annotations in {self.folder} lack the question {error}") from None
+            raise UnlabelledError(f"the annotations in {self.folder} lack the question {error}") from None
 
     def _annotations_of(self, coco: str) -> dict[str, Annotation]:
         if coco not in self._annotations:
@@ -105,10 +103,10 @@ class Okvqa:
         # Where both are kept, the file without a version in its name may be v1.0.
         names = [f"{stem}{version}.json{packed}" for version in ("_v1.1", "") for packed in ("", ".zip")]
         if not (path := next((self.folder / name for name in names if (self.folder / name).is_file()), None)):
+            if shape is _Annotations:
+                raise UnlabelledError(f"{self.folder} has no {stem}.json")
             raise KgvqaError(f"{self.folder} is not an OK-VQA folder: it has no {stem}.json")
-        release = read_json(path, shape, "a file of OK-VQA v1.1")
-        self.files.append(path)
-        return release
+        return read_json(path, shape, "a file of OK-VQA v1.1")
 
 
 def _coco_part(image: str) -> str:

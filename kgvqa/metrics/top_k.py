@@ -10,9 +10,7 @@ SCORER = "fvqa-top-k 1"
 
 def is_right(candidates: Sequence[str], gold: Gold, k: int, *, strict: bool = False) -> bool:
     """Whether one of the first k is the typed answer or, unless `strict`, that answer's end of the supporting fact."""
-    accepted = {link_key(gold.answer)}
-    if not strict and gold.end is not None:
-        accepted.add(link_key(gold.answer_and_other_end()[0]))
+    accepted = set(map(link_key, [gold.answer] if strict else gold.accepted()))
     return any(link_key(candidate) in accepted for candidate in candidates[:k])
 
 

@@ -39,7 +39,3 @@ class Verdict(NamedTuple):
         """[questions, 1 + entities, padded]: first "nothing", then each entity."""
         logits, real = padded(self.entities, self.batch, len(self.nothing))
         return torch.cat([self.nothing[:, None], logits.masked_fill(~real, -torch.inf)], 1).log_softmax(1)
-
-    def best(self) -> Tensor:
-        """Each question's likeliest entity, as a position among its own."""
-        return self.log_probabilities()[:, 1:].argmax(1)

@@ -161,6 +161,16 @@ class FactIndex:
     def log_degree(self) -> np.ndarray:
         return np.log(np.diff(self._incidence.indptr), dtype=np.float32)
 
+    @cached_property
+    def siblings(self) -> np.ndarray:
+        """[facts, 2]: how many facts have its head and relation, and how many its tail and relation."""
+        return np.stack([_repeats(end, self.relation) for end in self.ends.T], 1)
+
+    @cached_property
+    def parallels(self) -> np.ndarray:
+        """For each fact, how many join the same two entities."""
+        return _repeats(self.ends.min(1), self.ends.max(1))
+
     def facts_about(self, entities: np.ndarray) -> np.ndarray:
         """The facts with one of these entities at either end, in order."""
         facts = np.sort(self._incidence[entities].indices)
@@ -220,6 +230,12 @@ def _in_sorted_order(texts: list[str], ids: np.ndarray) -> tuple[list[str], np.n
     """The distinct texts in order, and `ids` renumbered to match."""
     position = {text: i for i, text in enumerate(sorted(set(texts)))}
     return list(position), np.array([position[text] for text in texts], np.int32)[ids]
+
+
+def _repeats(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """How often each pair of ids occurs."""
+    _, pair, counts = np.unique(first.astype(np.int64) << 32 | second, return_inverse=True, return_counts=True)
+    return counts.astype(np.float32)[pair]
 
 
 def _distinct(rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

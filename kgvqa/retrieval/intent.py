@@ -10,7 +10,6 @@ import torch
 
 from kgvqa.models.question_classifier import NGRAM_BUCKETS, QuestionClassifier
 from kgvqa.retrieval.question import Question
-from kgvqa.text.linking import words
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +34,7 @@ def classifier_inputs(questions: Sequence[Question]) -> tuple[torch.Tensor, torc
     """Sentence vectors, and hashed words and word pairs padded with zeros: these keep some of the word order."""
     rows = []
     for question in questions:
-        tokens = ["^", *words(question.text), "$"]
+        tokens = ["^", *question.words, "$"]
         ngrams = [*tokens[1:-1], *map(" ".join, pairwise(tokens))]
         rows.append(torch.tensor([1 + crc32(ngram.encode(errors="replace")) % (NGRAM_BUCKETS - 1) for ngram in ngrams]))
     vectors = torch.from_numpy(np.stack([question.vector for question in questions]))

@@ -10,12 +10,14 @@ import numpy as np
 
 from kgvqa.retrieval.index import FactIndex, Vocabulary
 from kgvqa.retrieval.intent import Intent
+from kgvqa.retrieval.precedents import Recollection, positions
+from kgvqa.retrieval.query import Query
 from kgvqa.retrieval.question import Question
 from kgvqa.retrieval.scene import Scene
 from kgvqa.text.terms import terms
 
-ENTITY_FEATURES = 39
-FACT_FEATURES = 34
+ENTITY_FEATURES = 52
+FACT_FEATURES = 46
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,8 @@ class _Wording(NamedTuple):
     features: list[np.ndarray]
 
 
-def match(index: FactIndex, facts: np.ndarray, question: Question, scene: Scene, intent: Intent) -> Matches:
+def match(index: FactIndex, facts: np.ndarray, query: Query) -> Matches:
+    question, scene, intent, recollection = query
     entities, ends = np.unique(index.ends[facts], return_inverse=True)
     ends = ends.reshape(-1, 2)
     vectors = index.entities.vectors[entities]
@@ -69,6 +72,8 @@ def match(index: FactIndex, facts: np.ndarray, question: Question, scene: Scene,
     entity_features += [1 / index.entities.lengths[entities], index.log_degree[entities] / 8]
 
     fact_features = _fact_features(index, facts, ends, vectors, wording, called, question, intent)
+    of_entities, of_facts = _precedence(index, facts, entities, ends, vectors, recollection)
+    entity_features, fact_features = entity_features + of_entities, [*fact_features, *of_facts]
     # Half precision is ample for scores between 0 and 1, and training keeps millions of them.
     return Matches(
         facts,
@@ -104,7 +109,17 @@ def _sight(
     is_person = np.array(["person" in called for called in scene.called], bool)
     salience = np.maximum(scene.prominence[:, 1], 0.5 * _most(scene.evidence[:, 1:3]))
     salience = salience / salience[~is_person].max(initial=1e-3)
-    facts_of_concept = np.column_stack([np.sqrt(scene.evidence), scene.prominence, salience.clip(max=1), is_person])
+    placed = scene.placement @ question.placement
+    facts_of_concept = np.column_stack(
+        [
+            np.sqrt(scene.evidence),
+            scene.prominence,
+            salience.clip(max=1),
+            is_person,
+            placed,
+            placed / (_most(placed) or 1),
+        ]
+    )
 
     # What the detectors miss may still be likely: a sink suggests a bathroom, and a bathroom a towel.
     telling = (concepts >= 0) & ~is_person
@@ -150,6 +165,7 @@ def _fact_features(
         np.array([intent.answer_is_head, 1 - intent.answer_is_head]),
         question.comparison * comparison[relation] * (2 * is_head - 1),
         index.typicality[facts, None],
+        *_company(index, facts),
         ends == other,
         np.einsum("fd,fd->f", vectors[ends[:, 0]], vectors[ends[:, 1]])[:, None],
         entities.focus[other] + relations.focus[relation],
@@ -167,3 +183,44 @@ def _fact_features(
     length = 1 / (1 + len(question.content))
     asks = [question.polarity < 1, question.comparison != 0, bool(question.wanted), bool(question.pointed), length]
     return [*features, *asks, intent.answer_is_seen, intent.unfamiliar, intent.answer_is_head]
+
+
+def _company(index: FactIndex, facts: np.ndarray) -> list[np.ndarray]:
+    """Whether a fact is one of many of its sort about each end, and whether other facts join the same two."""
+    siblings = index.siblings[facts]
+    sizes, shares = np.log1p(siblings) / 4, siblings / np.exp(index.log_degree[index.ends[facts]])
+    return [sizes, sizes[:, ::-1], shares, shares[:, ::-1], np.log(index.parallels[facts, None])]
+
+
+def _precedence(
+    index: FactIndex,
+    facts: np.ndarray,
+    entities: np.ndarray,
+    ends: np.ndarray,
+    vectors: np.ndarray,
+    recalled: Recollection,
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """How far entities, and facts, resemble those that answered similar questions in training."""
+    answer, seen, known = entities[:, None] == recalled.roles.T[:, None]
+    like_answer, like_other = (vectors @ recalled.vectors[:2].transpose(0, 2, 1)).clip(min=0)
+    shares = recalled.shares()
+    of_entities = [
+        *np.log1p(recalled.counts[recalled.key_of[entities]]).T / 3,
+        np.sqrt(answer @ shares),
+        np.sqrt(seen @ recalled.shares(by_wording=0)),
+        _most(answer * recalled.wording),
+        _most(seen * recalled.scene),
+        _most(known * recalled.wording),
+        *3 * np.stack([shares, recalled.shares(15, by_scene=0)]) @ (like_answer * like_answer * like_answer).T,
+        3 * (like_other * like_other * like_other) @ shares,
+    ]
+
+    relations, relation = np.unique(index.relation[facts], return_inverse=True)
+    like_ends = np.minimum(like_answer[ends], like_other[ends[:, ::-1]])
+    like_fact = np.minimum(like_ends, (index.relations.vectors[relations] @ recalled.vectors[2].T)[relation, None])
+    place = np.array([1 << 32, 1])
+    pairs = entities[ends] * place[0] + entities[ends[:, ::-1]]
+    repeated = positions(pairs, np.sort(recalled.pairs @ place)) < len(recalled.pairs)
+    nearest = _most(like_fact)
+    of_facts = [repeated, repeated[:, ::-1], nearest, nearest[:, ::-1], _most(like_ends)]
+    return of_entities, [*of_facts, _most(like_fact * recalled.wording), _most(like_fact * recalled.scene)]

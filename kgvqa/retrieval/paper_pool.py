@@ -6,10 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from kgvqa.retrieval.index import Embed, FactIndex
-from kgvqa.retrieval.intent import Intent
-from kgvqa.retrieval.pool import admissible, best
-from kgvqa.retrieval.question import Question
-from kgvqa.retrieval.scene import Scene
+from kgvqa.retrieval.pool import admissible
+from kgvqa.retrieval.query import Query
+from kgvqa.retrieval.ranking import best
 
 _RELATIONS_KEPT = 3
 
@@ -30,12 +29,11 @@ class PaperPool:
         self._word_vectors = embed(list(columns))
         self._fact_lengths = self._has_word.sum(1)[index.ends].sum(1)
 
-    def __call__(
-        self, questions: Sequence[Question], scenes: Sequence[Scene], intents: Sequence[Intent]
-    ) -> list[np.ndarray]:
-        return [self._pool(*row) for row in zip(questions, scenes, intents, strict=True)]
+    def __call__(self, queries: Sequence[Query]) -> list[np.ndarray]:
+        return list(map(self._pool, queries))
 
-    def _pool(self, question: Question, scene: Scene, intent: Intent) -> np.ndarray:
+    def _pool(self, query: Query) -> np.ndarray:
+        question, scene, intent, _ = query
         index = self._index
         nearness = (self._word_vectors @ np.concatenate([question.word_vectors, scene.vectors]).T).max(1, initial=0)
         scores = (self._has_word @ nearness)[index.ends].sum(1) / self._fact_lengths

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from kgvqa.retrieval.index import FactIndex
-from kgvqa.retrieval.intent import Intent
+from kgvqa.retrieval.query import Query
 from kgvqa.retrieval.question import Question
+from kgvqa.retrieval.ranking import best
 from kgvqa.retrieval.scene import CAPTION, PLACE, REGION, TAG, Scene
 
 Neighbours = tuple[np.ndarray, np.ndarray]
@@ -15,14 +16,9 @@ Neighbours = tuple[np.ndarray, np.ndarray]
 _NEAR_A_CONCEPT = 8
 _NEAR_THE_QUESTION = 1000
 _QUESTION_SEEDS = 100
+_FETCHED_PER_KEPT = 5
 _TRUST = {REGION: 1.0, TAG: 1.0, PLACE: 0.8, CAPTION: 0.6}
 _REMEMBERED_CONCEPTS = 100_000
-
-
-def best(scores: np.ndarray, k: int) -> np.ndarray:
-    """The positions of the k highest scores, best first. Ties go to the earlier position."""
-    near = np.flatnonzero(scores >= np.partition(scores, -k)[-k]) if len(scores) > k else np.arange(len(scores))
-    return near[np.argsort(-scores[near], kind="stable")[:k]]
 
 
 def agrees(index: FactIndex, question: Question, facts: np.ndarray) -> np.ndarray:
@@ -57,13 +53,11 @@ class MatchPool:
         self._index, self._size = index, size
         self._near_concept: dict[str, Neighbours] = {}
 
-    def __call__(
-        self, questions: Sequence[Question], scenes: Sequence[Scene], intents: Sequence[Intent]
-    ) -> list[np.ndarray]:
+    def __call__(self, queries: Sequence[Query]) -> list[np.ndarray]:
         """For each question, fact ids, the most promising first."""
-        near_concept = self._search_concepts(scenes)
-        rows = zip(questions, scenes, intents, entities_asked_about(self._index, questions), strict=True)
-        return [self._pool(q, intent, *self._seen(scene, q, near_concept), asked) for q, scene, intent, asked in rows]
+        near = self._search_concepts([query.scene for query in queries])
+        asked = entities_asked_about(self._index, [query.question for query in queries])
+        return [self._pool(q, *self._seen(q.scene, q.question, near), a) for q, a in zip(queries, asked, strict=True)]
 
     def _search_concepts(self, scenes: Sequence[Scene]) -> dict[str, Neighbours]:
         if len(self._near_concept) > _REMEMBERED_CONCEPTS:
@@ -87,28 +81,30 @@ class MatchPool:
                 meant[self._index.entities.ids[key]] = strength
         return seen, meant
 
-    def _pool(
-        self, question: Question, intent: Intent, seen: np.ndarray, meant: np.ndarray, asked: np.ndarray
-    ) -> np.ndarray:
+    def _pool(self, query: Query, seen: np.ndarray, meant: np.ndarray, asked: np.ndarray) -> np.ndarray:
         """The weights are rounded from a fit, for recall, to the training half of FVQA's split 0."""
+        question, _, intent, recollection = query
         index, relations = self._index, self._index.relations.vectors
-        mentioned = np.flatnonzero(asked)
-        seeds = np.concatenate([np.flatnonzero(seen), mentioned[best(asked[mentioned], _QUESTION_SEEDS)]])
-        facts = admissible(index, question, index.facts_about(seeds))
+        mentioned, (often_seen, often_known) = np.flatnonzero(asked), recollection.expected()
+        seeds = np.flatnonzero((seen > 0) | (often_seen > 0.2)), mentioned[best(asked[mentioned], _QUESTION_SEEDS)]
+        facts = admissible(index, question, index.facts_about(np.concatenate(seeds)))
 
+        def weight(if_answer_is_seen: float, if_not: float) -> float:
+            return intent.answer_is_seen * if_answer_is_seen + (1 - intent.answer_is_seen) * if_not
+
+        in_photo = 0.8 * seen + weight(0.3, 1) * meant + weight(0, 0.3) * asked + 1.5 * often_seen
+        in_facts = weight(1.5, 0.1) * asked + 0.4 * seen + weight(0.5, 1.2) * often_known
+        of_relation = weight(1.2, 2.4) * intent.relation_odds(relations) + 1.2 * (relations @ question.focus)
+        head_is_seen = weight(intent.answer_is_head, 1 - intent.answer_is_head)
         # [facts, 2]: either end may be the one in the photo.
-        ends, in_photo = index.ends[facts], intent.answer_is_seen
-        sight, commonness = seen[ends], index.log_degree[ends]
-        scores = 0.8 * sight + 0.55 * meant[ends] - 0.06 * commonness
-        scores += ((0.3 + in_photo) * asked[ends] + 0.3 * sight - 0.02 * commonness)[:, ::-1]
-        scores += (1.5 * intent.relation_odds(relations) + 1.3 * (relations @ question.focus))[
-            index.relation[facts], None
-        ]
+        ends = index.ends[facts]
+        scores = (in_photo - 0.1 * index.log_degree)[ends] + (in_facts - 0.07 * index.log_degree)[ends[:, ::-1]]
+        scores += of_relation[index.relation[facts], None] + 0.8 * np.array([head_is_seen, 1 - head_is_seen])
 
         # Only the better ones are worth fetching vectors for.
-        rows = best(np.maximum(*scores.T), 3 * self._size)
+        rows = best(np.maximum(*scores.T), _FETCHED_PER_KEPT * self._size)
         entities, ends = np.unique(ends[rows], return_inverse=True)
-        mix = np.array([[in_photo, 1 - in_photo], [1 - in_photo, in_photo]], np.float32)
-        as_seen, as_asked = (mix @ intent.ends @ index.entities.vectors[entities].T)[:, ends.reshape(-1, 2)]
-        scores = scores[rows] + 2 * as_seen + 1.5 * as_asked[:, ::-1]
+        mix = np.array([[weight(1, 0), weight(0, 1)], [weight(0, 1), weight(1, 0)]], np.float32)
+        as_seen, as_known = (mix @ intent.ends @ index.entities.vectors[entities].T)[:, ends.reshape(-1, 2)]
+        scores = scores[rows] + weight(1, 2.6) * as_seen + 1.7 * as_known[:, ::-1]
         return facts[rows[best(np.maximum(*scores.T), self._size)]]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kgvqa.retrieval.placement import asked_placement
 from kgvqa.text.encoder import TextEncoder
 from kgvqa.text.linking import singular, words
 from kgvqa.text.negation import polarity
@@ -21,6 +22,7 @@ _POINTED = re.compile(r"\b(?:this|these|those|the) (\S+)(?: (\S+))?")
 @dataclass(frozen=True, eq=False)
 class Question:
     text: str
+    words: list[str]
     content: list[str]
     """Its distinct content words."""
     stems: list[str]
@@ -34,12 +36,14 @@ class Question:
     """The content words that say what kind of answer is wanted: "animal" in "which animal"."""
     pointed: list[int]
     """The content words that point into the photo: "animal" in "this animal"."""
+    placement: np.ndarray
+    """Where in the photo it says to look."""
     polarity: int
     comparison: int
 
     def phrases(self) -> set[str]:
         """Every run of its words that could be an entity's link key."""
-        tokens = [singular(word) for word in words(self.text)]
+        tokens = [singular(word) for word in self.words]
         spans = ((i, j) for i in range(len(tokens)) for j in range(i + 1, min(i + _LONGEST_NAME, len(tokens)) + 1))
         return {" ".join(tokens[i:j]) for i, j in spans if any(map(is_content, tokens[i:j]))}
 
@@ -58,6 +62,7 @@ def read_questions(texts: Sequence[str], encoder: TextEncoder) -> list[Question]
         questions.append(
             Question(
                 text=text,
+                words=tokens[row],
                 content=content,
                 stems=[stem(word) for word in content],
                 weights=weights / max(weights.sum(), 1),
@@ -66,6 +71,7 @@ def read_questions(texts: Sequence[str], encoder: TextEncoder) -> list[Question]
                 word_vectors=word_vectors[row],
                 wanted=_noun_after(_WANTED, sentences[row], content),
                 pointed=_noun_after(_POINTED, sentences[row], content),
+                placement=asked_placement(sentences[row]),
                 polarity=polarity(text),
                 comparison=comparison_sign(text),
             )

@@ -15,8 +15,11 @@ from kgvqa.retrieval.index import Embed, FactIndex
 from kgvqa.retrieval.intent import Intent
 from kgvqa.retrieval.matching import Matches, match
 from kgvqa.retrieval.paper_pool import PaperPool
-from kgvqa.retrieval.pool import MatchPool, best
+from kgvqa.retrieval.pool import MatchPool
+from kgvqa.retrieval.precedents import Memory, Precedents
+from kgvqa.retrieval.query import Query
 from kgvqa.retrieval.question import Question
+from kgvqa.retrieval.ranking import best
 from kgvqa.retrieval.scene import Scene
 from kgvqa.retrieval.settings import RetrievalSettings
 
@@ -50,8 +53,8 @@ class Evidence:
 
 
 class Retriever:
-    def __init__(self, index: FactIndex, settings: RetrievalSettings, embed: Embed) -> None:
-        self.index = index
+    def __init__(self, index: FactIndex, settings: RetrievalSettings, embed: Embed, precedents: Precedents) -> None:
+        self.index, self._memory = index, Memory(precedents, index)
         paper = settings.method == "paper"
         self._pool = PaperPool(index, settings.candidates, embed) if paper else MatchPool(index, settings.pool)
 
@@ -59,14 +62,14 @@ class Retriever:
         self, questions: Sequence[Question], scenes: Sequence[Scene], intents: Sequence[Intent]
     ) -> list[Matches]:
         """Each question's pool of facts, with their features."""
-        pools = self._pool(questions, scenes, intents)
-        return [match(self.index, *row) for row in zip(pools, questions, scenes, intents, strict=True)]
+        queries = list(map(Query, questions, scenes, intents, self._memory.recall(questions, scenes)))
+        return [match(self.index, *row) for row in zip(self._pool(queries), queries, strict=True)]
 
     @torch.no_grad()
     def shortlist(self, ranker: FactRanker, question: Question, scene: Scene, pool: Matches, size: int) -> Evidence:
         device = next(ranker.parameters()).device
         inputs = (torch.from_numpy(part).to(device) for part in (pool.entity_features, pool.ends, pool.fact_features))
-        priors = ranker(*inputs).cpu().numpy()
+        priors = ranker(*inputs).mean(0).cpu().numpy()
         rows = best(np.logaddexp(*priors.T), size)
         matches = pool.take(rows)
         return Evidence(question, scene, self.index, matches, priors[rows], true_statements(self.index, scene, matches))

@@ -13,10 +13,11 @@ from torchvision.ops import batched_nms
 
 from graphs.captions import parse_captions
 from graphs.semantic import Statement, semantic_graph, spatial_statements
-from graphs.visual import SCORE, SIZE, visual_graph
+from graphs.visual import CORNERS, SCORE, SIZE, visual_graph
 from kgvqa.perception.causal import causal_graphs
 from kgvqa.perception.names import kinds_of, names_of
 from kgvqa.perception.percept import Percept, Region
+from kgvqa.retrieval.placement import PLACES, placement
 from kgvqa.text.encoder import TextEncoder
 from kgvqa.text.linking import link_key
 from kgvqa.text.terms import terms
@@ -32,6 +33,7 @@ _ONE_MENTION = 0.4
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    image: str
     regions: list[Region]
     """The visual graph's nodes: the percept's best regions, without repeated boxes."""
     concepts: list[str]
@@ -41,6 +43,8 @@ class Scene:
     """[concepts, kind of evidence], from 0 to 1."""
     prominence: np.ndarray
     """[concepts, 3]: the size of its best region, that size times its score, and the logarithm of its count."""
+    placement: np.ndarray
+    """[concepts, places]: how far a region of it lies to the left, in the middle, and so on."""
     called: list[frozenset[str]]
     """For each concept, the stems by which a question might refer to it: its names and its kinds."""
     visual: Data
@@ -93,8 +97,10 @@ def _look(percept: Percept, encoder: TextEncoder, appearance_width: int) -> _Loo
 def _scene(percept: Percept, look: _Look, causal: np.ndarray, said: list[Statement], encoder: TextEncoder) -> Scene:
     regions = look.regions
     concepts = _Concepts()
-    for region, (score, size) in zip(regions, look.visual.features[:, [SCORE, SIZE]].tolist(), strict=True):
-        concepts.add_region(region.label, score, size)
+    features = look.visual.features.numpy()
+    places = placement(features[:, CORNERS], features[:, SIZE]) * np.sqrt(features[:, [SCORE]])
+    for region, (score, size), place in zip(regions, features[:, [SCORE, SIZE]].tolist(), places, strict=True):
+        concepts.add_region(region.label, score, size, place * bool(region.box))
     for tag in percept.tags:
         concepts.add(
             tag.label, TAG if tag.kind == "object" else PLACE, _UNSCORED_TAG if tag.score is None else tag.score
@@ -107,11 +113,13 @@ def _scene(percept: Percept, look: _Look, causal: np.ndarray, said: list[Stateme
     statements = [*statements, *((tag.label,) for tag in percept.tags)]
     keys = list(concepts.evidence)
     return Scene(
+        image=percept.image,
         regions=regions,
         concepts=keys,
         vectors=encoder.recall(keys),
         evidence=np.array([concepts.evidence[key] for key in keys], np.float32).reshape(-1, 4).clip(0, 1),
         prominence=np.array([concepts.prominence(key) for key in keys], np.float32).reshape(-1, 3),
+        placement=np.array([concepts.placement[key] for key in keys], np.float32).reshape(-1, PLACES),
         called=[frozenset(concepts.called[key]) for key in keys],
         visual=look.visual,
         causal=torch.from_numpy(causal[np.ix_(look.variable_of, look.variable_of)]),
@@ -133,6 +141,7 @@ class _Concepts:
     def __init__(self) -> None:
         self.evidence: dict[str, list[float]] = defaultdict(lambda: [0.0] * 4)
         self.called: dict[str, set[str]] = defaultdict(set)
+        self.placement: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(PLACES))
         self._regions: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
     def add(self, label: str, kind: int, score: float) -> None:
@@ -145,10 +154,11 @@ class _Concepts:
             evidence[kind] = max(evidence[kind], score) if kind == REGION else evidence[kind] + score
             self.called[name].update(called)
 
-    def add_region(self, label: str, score: float, size: float) -> None:
+    def add_region(self, label: str, score: float, size: float, place: np.ndarray) -> None:
         self.add(label, REGION, score)
         for name in names_of(label):
             self._regions[name].append((score, size))
+            self.placement[name] = np.maximum(self.placement[name], place)
 
     def prominence(self, name: str) -> tuple[float, float, float]:
         regions = self._regions[name]

@@ -7,8 +7,9 @@ import numpy as np
 
 from kb_loaders import Fact
 from kgvqa.retrieval.knowledge import Knowledge
-from kgvqa.retrieval.pool import best, entities_asked_about
+from kgvqa.retrieval.pool import entities_asked_about
 from kgvqa.retrieval.question import read_questions
+from kgvqa.retrieval.ranking import best
 from kgvqa.text.limits import checked_question
 
 MOST_HITS = 200

@@ -7,7 +7,11 @@ from kgvqa.settings import Settings
 
 class RetrievalSettings(Settings):
     method: Literal["match", "paper"] = "match"
-    pool: PositiveInt = 600
+    pool: PositiveInt = 400
     """How many facts the `match` method's first cut leaves for the ranker."""
+    rankers: PositiveInt = 3
+    """How many rankers are averaged."""
     candidates: PositiveInt = 100
     """How many facts make up the fact graph."""
+    precedents: bool = True
+    """Remember the training questions, and favour facts like those that answered similar ones."""

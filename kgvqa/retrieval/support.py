@@ -7,7 +7,6 @@ import numpy as np
 from kgvqa.perception.names import detectable_names
 from kgvqa.retrieval.pool import agrees
 from kgvqa.retrieval.retriever import Evidence
-from kgvqa.text.linking import words
 from kgvqa.text.terms import terms
 
 _SAME_THING = 0.7
@@ -22,7 +21,7 @@ _OPEN_ENDED = re.compile(r"\b(?:what|which|who|where|when|why|how|or)\b")
 def can_support(evidence: Evidence, row: int, answer: int) -> bool:
     """`row` and `answer` are positions among the candidate facts and entities."""
     question, fact = evidence.question, evidence.matches.facts[row : row + 1]
-    sentence = " ".join(words(question.text))
+    sentence = " ".join(question.words)
     if _YES_OR_NO.match(sentence) and not _OPEN_ENDED.search(sentence):
         return False  # the answer would have to be an end of the fact
     index, relation = evidence.index, evidence.index.relation[fact]

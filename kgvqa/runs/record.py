@@ -3,6 +3,8 @@
 import hashlib
 import json
 import platform
+import shlex
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field
@@ -80,8 +82,8 @@ class Setup:
     """Of the questions, the percepts and the facts."""
     data: str
     """One line on what these data are, stand-ins included."""
-    command: str
     seconds: _Amount
+    command: str = field(default_factory=lambda: shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]))
     versions: dict[str, str] = field(default_factory=_versions)
 
 
@@ -145,11 +147,18 @@ def write_run(
         reliability=bins,
         outcomes_sha256=hashlib.sha256(lines).hexdigest(),
     )
-    write_text(folder / f"{setup.part}-predictions.jsonl", "".join(json.dumps(row) + "\n" for row in predictions))
+    write_predictions(folder, setup.part, predictions)
     with replacing(folder / f"{setup.part}-outcomes.jsonl") as draft:
         draft.write_bytes(lines)
     write_text(folder / f"{setup.part}-results.json", RESULTS.dump_json(results, indent=1).decode() + "\n")
     return results
+
+
+def write_predictions(folder: Path, part: str, predictions: Sequence[Mapping[str, Any]]) -> Path:
+    """Earlier results go first, since they would no longer describe the file."""
+    (folder / f"{part}-results.json").unlink(missing_ok=True)
+    write_text(path := folder / f"{part}-predictions.jsonl", "".join(json.dumps(row) + "\n" for row in predictions))
+    return path
 
 
 def mean_scores(outcomes: Iterable[Outcome]) -> dict[str, float]:

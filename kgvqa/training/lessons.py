@@ -8,15 +8,18 @@ from random import Random
 import numpy as np
 
 from kgvqa.datasets.example import Example
+from kgvqa.open_answers.vocabulary.cue import Cue
 from kgvqa.progress import track
 from kgvqa.retrieval.index import FactIndex
 from kgvqa.retrieval.intent import Intent
 from kgvqa.retrieval.matching import Matches
+from kgvqa.retrieval.precedents import Precedents
 from kgvqa.retrieval.question import Question, read_questions
 from kgvqa.retrieval.retriever import Retriever
 from kgvqa.retrieval.scene import Scene, read_scenes
 from kgvqa.retrieval.settings import RetrievalSettings
 from kgvqa.text.encoder import TextEncoder
+from kgvqa.text.linking import link_key
 
 _CHUNK = 256
 
@@ -27,6 +30,10 @@ class Lesson:
     question: Question
     scene: Scene
 
+    @property
+    def cue(self) -> Cue:
+        return Cue(self.question, tuple(self.example.percept.labels()), self.scene.image)
+
 
 @dataclass(frozen=True, eq=False)
 class PooledLesson:
@@ -35,6 +42,8 @@ class PooledLesson:
     pool: Matches
     right: np.ndarray
     """[facts, 2]: the supporting fact's answer end. All false where the right thing is to decline."""
+    answering: np.ndarray
+    """Like `right`, and also every other end that is an accepted answer."""
 
 
 def with_less_to_see(example: Example, random: Random) -> Example:
@@ -59,13 +68,15 @@ def pool_lessons(
     practice: FactIndex,
     settings: RetrievalSettings,
     encoder: TextEncoder,
+    precedents: Precedents,
 ) -> list[PooledLesson]:
-    """The gold fact is never slipped into a pool. A question whose pool lacks it is left out of training."""
+    """The gold fact is never slipped into a pool. A question whose pool lacks its answer is left out of training."""
     by_store: dict[tuple[str, ...] | None, list[Lesson]] = defaultdict(list)
     for lesson in lessons:
         by_store[lesson.example.sources].append(lesson)
     retrievers = {
-        sources: Retriever(practice.only(sources) if sources else own, settings, encoder.recall) for sources in by_store
+        sources: Retriever(practice.only(sources) if sources else own, settings, encoder.recall, precedents)
+        for sources in by_store
     }
     chunks = [group[start : start + _CHUNK] for group in by_store.values() for start in range(0, len(group), _CHUNK)]
     pooled = []
@@ -73,9 +84,18 @@ def pool_lessons(
         retriever = retrievers[chunk[0].example.sources]
         questions, scenes = [lesson.question for lesson in chunk], [lesson.scene for lesson in chunk]
         for lesson, pool in zip(chunk, retriever.gather(questions, scenes, [intents[x] for x in chunk]), strict=True):
-            right = np.zeros((len(pool.facts), 2), bool)
-            if gold := lesson.example.gold:
-                right[:, gold.end] = retriever.index.states(pool.facts, gold.fact)
-            if right.any() or (gold is None and len(right)):
-                pooled.append(PooledLesson(lesson, retriever, pool, right))
+            right, answering = _labels(lesson.example, retriever.index, pool)
+            if answering.any() or (lesson.example.gold is None and len(right)):
+                pooled.append(PooledLesson(lesson, retriever, pool, right, answering))
     return pooled
+
+
+def _labels(example: Example, index: FactIndex, pool: Matches) -> tuple[np.ndarray, np.ndarray]:
+    """Where only the supporting fact is missing from the pool, any fact that gives the answer stands in for it."""
+    right = np.zeros((len(pool.facts), 2), bool)
+    if not example.gold:
+        return right, right
+    right[:, example.gold.end] = index.states(pool.facts, example.gold.fact)
+    accepted = [index.entities.ids.get(link_key(answer), -1) for answer in example.answers]
+    answering = right | np.isin(pool.entities, accepted)[pool.ends]
+    return right if right.any() else answering, answering

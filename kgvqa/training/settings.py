@@ -20,8 +20,8 @@ class TrainingSettings(Settings):
     """Questions generated from the starter facts and from invented knowledge bases, some with no answer."""
 
     classifier: Schedule = Schedule(epochs=8, batch_size=64, learning_rate=3e-3)
-    ranker: Schedule = Schedule(epochs=8, batch_size=32, learning_rate=5e-3)
-    network: Schedule = Schedule(epochs=4, batch_size=32, learning_rate=2e-3, weight_decay=0.05)
+    ranker: Schedule = Schedule(epochs=3, batch_size=32, learning_rate=5e-3)
+    network: Schedule = Schedule(epochs=2, batch_size=32, learning_rate=2e-3, weight_decay=0.05)
     candidates: PositiveInt = 30
     """How many facts a fact graph has in training. The ranker leaves the rest next to no chance, and they cost time."""
     explanation_weight: NonNegativeFloat = 0.2

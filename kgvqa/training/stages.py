@@ -30,7 +30,7 @@ from kgvqa.training.settings import TrainingSettings
 
 _FOLDS = 4
 _RANDOM_RIVALS = 64
-_RANKED_PER_QUESTION = 200
+_RANKED_PER_QUESTION = 128
 
 
 def train_classifier(
@@ -105,10 +105,16 @@ def train_ranker(
             [pool.ends + start for pool, start in zip(pools, starts, strict=False)],
             [pool.fact_features for pool in pools],
             [lesson.right[kept].ravel() for lesson, kept in zip(batch, rows, strict=True)],
+            [lesson.answering[kept].ravel() for lesson, kept in zip(batch, rows, strict=True)],
             [np.full(2 * len(kept), number) for number, kept in enumerate(rows)],
         )
-        *inputs, right, owner = (torch.from_numpy(np.concatenate(part)).to(default_device()) for part in parts)
-        return ranking_loss(ranker(*inputs).flatten(), right, owner, len(batch))
+        *inputs, right, answering, owner = (
+            torch.from_numpy(np.concatenate(part)).to(default_device()) for part in parts
+        )
+        scores = ranker(*inputs).flatten(1)
+        members = scores if ranker.training else scores.mean(0, keepdim=True)
+        losses = [ranking_loss(one, wanted, owner, len(batch)) for one in members for wanted in (right, answering)]
+        return torch.stack(losses).mean()
 
     fit(ranker, loss, training, validation, settings.ranker, folder / "ranker.safetensors", settings.seed)
 
@@ -159,9 +165,13 @@ def _cases(lessons: Sequence[PooledLesson], ranker: FactRanker, size: int) -> li
     for pooled in lessons:
         pool = pooled.pool
         evidence = pooled.retriever.shortlist(ranker, pooled.lesson.question, pooled.lesson.scene, pool, size)
-        answers = np.flatnonzero(np.isin(evidence.matches.entities, pool.entities[pool.ends[pooled.right]]))
-        supporting = np.isin(evidence.matches.facts, pool.facts[pooled.right.any(1)])
-        statements = np.flatnonzero(supporting[evidence.statements[:, FACT]])
-        if len(statements) or not pooled.right.any():
-            cases.append(_Case(evidence, *(int(next(iter(found), -1)) for found in (answers, statements))))
+        row_of = {fact: row for row, fact in enumerate(pool.facts.tolist())}
+        rows = [row_of[fact] for fact in evidence.matches.facts.tolist()]
+        # The supporting fact or, if the ranker dropped that, the best one that gives the answer.
+        if len(found := np.concatenate([np.argwhere(pooled.right[rows]), np.argwhere(pooled.answering[rows])])):
+            fact, end = found[0]
+            statement = (evidence.statements[:, FACT] == fact).argmax()
+            cases.append(_Case(evidence, int(evidence.matches.ends[fact, end]), int(statement)))
+        elif not pooled.right.any():
+            cases.append(_Case(evidence, -1, -1))
     return cases

@@ -40,4 +40,4 @@ class Checkpoint:
         return checkpoint
 
     def save(self, folder: Path) -> None:
-        write_checkpoint(folder, self.manifest, self.network)
+        write_checkpoint(folder, self.manifest, self.network.state_dict())

@@ -1,8 +1,6 @@
 """Training and benchmarking on GQA, from its folder to a run's."""
 
 import hashlib
-import shlex
-import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -140,6 +138,5 @@ class GqaExperiment:
                 "percepts": self._scenes.digest({question.image for question in part.questions}),
             },
             data=f"The questions in {self._data.folder.resolve().name}, with regions from {manifest.features}",
-            command=shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]),
             seconds=seconds,
         )

@@ -22,7 +22,6 @@ def test_questions_are_read_without_any_annotations(folder):
     first = data.part("test")[0]
     assert first == Asked("10", "COCO_val2014_000000000001.jpg", "What is it?")
     assert data.photo(first.image) == folder / "val2014" / first.image
-    assert [path.name for path in data.files] == ["OpenEnded_mscoco_val2014_questions.json"]
 
 
 def test_training_labels_do_not_open_the_test_labels(folder):

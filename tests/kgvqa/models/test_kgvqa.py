@@ -26,10 +26,14 @@ def mixed_graphs():
     ]
 
 
+def best(verdict):
+    return verdict.log_probabilities()[:, 1:].argmax(1)
+
+
 def answer_and_explain(model, graphs):
     batch = batch_graphs(graphs)
     verdict = model(batch)
-    return verdict, verdict.explain(Statements.of(batch).citing(verdict.best()))
+    return verdict, verdict.explain(Statements.of(batch).citing(best(verdict)))
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
@@ -47,7 +51,7 @@ def test_even_untrained_it_cites_a_fact_with_the_answer_at_one_end(seed):
     torch.manual_seed(seed)
     graphs = mixed_graphs()
     verdict, statements = answer_and_explain(Kgvqa(ModelSettings(), WIDTHS).eval(), graphs)
-    for graph, answer, statement in zip(graphs, verdict.best().tolist(), statements.tolist(), strict=True):
+    for graph, answer, statement in zip(graphs, best(verdict).tolist(), statements.tolist(), strict=True):
         ends = graph[EDGE_TYPES["entity"]].edge_index[1].view(-1, 2)
         assert answer in ends[graph["statement"].x[statement, FACT]] if len(ends) else statement == -1
 

@@ -5,6 +5,7 @@ from kgvqa.checkpoint import Checkpoint
 from kgvqa.perception.percept import Percept, Region, Tag
 from kgvqa.retrieval.index import FactIndex
 from kgvqa.retrieval.intent import read_intents
+from kgvqa.retrieval.precedents import Precedents
 from kgvqa.retrieval.question import read_questions
 from kgvqa.retrieval.retriever import Retriever
 from kgvqa.retrieval.scene import REGION, TAG, read_scenes
@@ -24,7 +25,7 @@ def index(encoder):
 def pool(index, encoder, text, **settings):
     questions = read_questions([text], encoder)
     intents = read_intents(Checkpoint.load().networks.classifier, questions)
-    retriever = Retriever(index, RetrievalSettings(**settings), encoder.recall)
+    retriever = Retriever(index, RetrievalSettings(**settings), encoder.recall, Precedents.of([], encoder.recall))
     return retriever.gather(questions, read_scenes([KITCHEN], encoder), intents)[0].facts
 
 
@@ -72,3 +73,11 @@ def test_the_semantic_graph_comes_from_captions_where_there_are_any(encoder, spa
 def test_a_positive_fact_is_not_retrieved_for_its_denial(index, encoder):
     assert list(map(index.sentence, pool(index, encoder, "What is not for cutting?"))) == ["knife cannot fly"]
     assert "knife is used for cutting" in map(index.sentence, pool(index, encoder, "What if I don't like cutting?"))
+
+
+def test_a_position_in_the_question_picks_out_a_region(encoder):
+    (scene,) = read_scenes([KITCHEN], encoder)
+    questions = read_questions(["What is the thing on the left for?", "And on the right?", "What is this?"], encoder)
+    left, right, anywhere = (dict(zip(scene.concepts, scene.placement @ q.placement, strict=True)) for q in questions)
+    assert left["knife"] > left["bowl"] and right["bowl"] > right["knife"]
+    assert not any(anywhere.values())

@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from itertools import cycle
 from random import Random
 
 import numpy as np
@@ -10,17 +11,22 @@ import pytest
 import yaml
 
 from kgvqa import Engine, KgvqaError
+from kgvqa.checkpoint import Checkpoint
 from kgvqa.config import load_config
 from kgvqa.datasets.fvqa import Fvqa
+from kgvqa.experiments.experiment import Experiment
+from kgvqa.experiments.fvqa import FvqaTask
 from kgvqa.perception.files import read_percepts, write_percepts
 from kgvqa.perception.percept import Percept, Region
+from kgvqa.runs.reading import read_runs
+from kgvqa.runs.record import Stage
 from kgvqa.store import open_store
 from kgvqa.training import stages
-from kgvqa.training.experiment import Experiment
 
 USES = {"knife": "cutting", "bed": "sleeping", "cup": "drinking", "pen": "writing", "oven": "baking", "soap": "washing"}
 QUICK = {"practice_questions": 0, "classifier": {"epochs": 2}, "ranker": {"epochs": 8}, "network": {"epochs": 2}}
 QUESTIONS = "new_dataset_release/all_qs_dict_release.json"
+FACTS = "new_dataset_release/all_fact_triples_release.json"
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +49,7 @@ def data(tmp_path_factory):
             questions[str(len(questions))] = row
     files = {
         QUESTIONS: json.dumps(questions),
-        "new_dataset_release/all_fact_triples_release.json": json.dumps(facts),
+        FACTS: json.dumps(facts),
         "Name_Lists/train_list_0.txt": "\n".join(f"{number}.jpg" for number in range(40)),
         "Name_Lists/test_list_0.txt": "\n".join(f"{number}.jpg" for number in range(40, 60)),
         "Name_Lists/train_list_1.txt": "\n".join(f"{number}.jpg" for number in range(30, 60)),
@@ -66,8 +72,15 @@ def run(data, kgvqa, tmp_path_factory):
 
 
 def experiment(folder):
-    fvqa = Fvqa(folder)
-    return Experiment(fvqa, fvqa.store())
+    return Experiment(FvqaTask(folder), Fvqa(folder).store())
+
+
+def rewritten(data, folder, change):
+    """A copy of the data set with split 0's test questions changed."""
+    questions = list(json.loads((data / QUESTIONS).read_text()).items())
+    questions[80:] = [(id, change(row)) for id, row in questions[80:]]
+    (shutil.copytree(data, folder) / QUESTIONS).write_text(json.dumps(dict(questions)))
+    return folder
 
 
 def train(data, out, **changes):
@@ -80,33 +93,65 @@ def test_a_trained_model_answers_unseen_images_and_needs_the_photo(data, run, kg
     results = json.loads((tmp_path / "split-0" / "test-results.json").read_text())
     assert (results["questions"], results["scores"]["top_1"]) == (40, 100)
     assert results["scores"]["top_1_without_percepts"] < 80
+    assert results["scores"]["fact_accuracy"] == results["scores"]["candidate_recall"] == 100
+    assert set(results["breakdowns"]) == {"relation", "source", "answer side", "fact seen in training"}
+    assert set(results["setup"]["hashes"]) == {"questions", "percepts", "facts"}
     assert "100.00" in result.stdout
     assert list(open_store().sources()) == ["starter"]
 
 
 def test_scoring_on_images_of_training_is_refused(data, run, tmp_path):
     with pytest.raises(KgvqaError, match="refusing to score: the model was trained on 30"):
-        experiment(data).benchmark(run, 1, False, tmp_path)
+        experiment(data).benchmark(Checkpoint.load(run), "run", 1, tmp_path)
 
 
 def test_validation_scores_the_held_out_images_only(data, run, tmp_path):
     held_out = json.loads((run / "checkpoint.json").read_text())["validation_images"]
-    assert experiment(data).benchmark(run, 0, True, tmp_path)["questions"] == 2 * len(held_out) == 10
+    checkpoint = Checkpoint.load(run)
+    results = experiment(data).benchmark(checkpoint, "run", 0, tmp_path, validation=True)
+    assert results.questions == 2 * len(held_out) == 10
+    assert len(checkpoint.precedents.images) - len(checkpoint.for_validation().precedents.images) == 10
 
 
-def test_the_test_questions_labels_change_no_prediction(data, tmp_path):
-    scrambled = shutil.copytree(data, tmp_path / "scrambled")
-    questions = json.loads((data / QUESTIONS).read_text())
-    for row in list(questions.values())[80:]:
-        row.update(answer="soap", fact=["soap"], ans_source="kb")
-    (scrambled / QUESTIONS).write_text(json.dumps(questions))
-    config, runs = load_config(data / "quick.yaml"), {data: tmp_path / "a", scrambled: tmp_path / "b"}
-    honest, wrong = (
-        experiment(folder).benchmark(config, 0, False, out)["scores"]["top_1"] for folder, out in runs.items()
+def test_deleting_or_changing_the_test_questions_labels_changes_no_prediction(data, tmp_path):
+    folders = {
+        "honest": data,
+        "deleted": rewritten(data, tmp_path / "a", lambda row: {key: row[key] for key in ("img_file", "question")}),
+        "wrong": rewritten(data, tmp_path / "b", lambda row: row | {"answer": "soap", "fact": ["soap"]}),
+    }
+    config = load_config(data / "quick.yaml")
+    honest, deleted, wrong = (experiment(at).benchmark(config, "", 0, tmp_path / name) for name, at in folders.items())
+    assert len({(tmp_path / name / "split-0" / "test-predictions.jsonl").read_text() for name in folders}) == 1
+    assert deleted is None
+    assert wrong.scores["top_1"] < honest.scores["top_1"]
+
+
+def test_the_saved_config_trains_the_same_model(data, run, kgvqa, tmp_path):
+    assert kgvqa("train", run / "config.yaml", "--data", data, "--out", tmp_path).returncode == 0
+    assert (tmp_path / "weights.safetensors").read_bytes() == (run / "weights.safetensors").read_bytes()
+
+
+def test_each_miss_is_put_down_to_the_stage_that_lost_it(data, run, tmp_path):
+    facts = json.loads((data / FACTS).read_text())
+    first = read_percepts(data / "percepts.jsonl")["40.jpg"].regions[0].label
+    other = next(thing for thing in USES if thing != first)
+    facts |= {
+        "far": facts[first] | {"e2_label": "juggling"},
+        "long": facts[first] | {"e2_label": f"{USES[first]} fast"},
+    }
+    labels = {
+        Stage.NOT_SEEN: {"answer": USES[other], "fact": [other]},
+        Stage.NOT_RETRIEVED: {"answer": "juggling", "fact": ["far"]},
+        Stage.RANKED_WRONG: {"answer": first, "fact": [first]},
+        Stage.WORDED_DIFFERENTLY: {"answer": f"{USES[first]} fast", "fact": ["long"]},
+    }
+    rows = cycle(labels.values())
+    folder = rewritten(
+        data, tmp_path / "data", lambda _: {"img_file": "40.jpg", "question": "What is this used for?"} | next(rows)
     )
-    first, second = ((out / "split-0" / "test-predictions.jsonl").read_text() for out in runs.values())
-    assert first == second
-    assert wrong < honest
+    (folder / FACTS).write_text(json.dumps(facts))
+    Experiment(FvqaTask(folder), Fvqa(data).store()).benchmark(Checkpoint.load(run), "run", 0, tmp_path / "out")
+    assert [outcome.lost for outcome in read_runs(tmp_path / "out")[0].records[0].outcomes[:4]] == list(labels)
 
 
 def test_an_interrupted_run_resumes_to_the_same_checkpoint(data, tmp_path, monkeypatch):
