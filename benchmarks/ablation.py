@@ -1,6 +1,6 @@
 """Trains and tests a config on one FVQA split, once whole and once with each part changed.
 
-    python benchmarks/ablation.py FVQA_FOLDER OUT_FOLDER [--config quick] [--split 0] [--variants NAME ...]
+    python benchmarks/ablation.py FVQA_FOLDER OUT_FOLDER [--config quick] [--split 0] [--validation] [--variants ...]
     kgvqa report OUT_FOLDER/whole OUT_FOLDER
 
 A run that is started again resumes.
@@ -47,19 +47,22 @@ def main():
     parser.add_argument("out", type=Path)
     parser.add_argument("--config", default="quick")
     parser.add_argument("--split", type=int, default=0)
+    parser.add_argument("--validation", action="store_true")
+    parser.add_argument("--note", default="")
     parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     arguments = parser.parse_args()
     task = FvqaTask(arguments.data)
     with task.store(None) as store:
         blind = {
-            "question-blind": Experiment(QuestionBlind(arguments.data), store),
-            "image-blind": ImageBlind(task, store),
+            "question-blind": Experiment(QuestionBlind(arguments.data), store, note=arguments.note),
+            "image-blind": ImageBlind(task, store, note=arguments.note),
         }
-        usual = Experiment(task, store)
+        usual = Experiment(task, store, note=arguments.note)
         for name in arguments.variants:
             config = load_config(arguments.config).changed(VARIANTS[name])
             experiment = blind.get(name, usual)
-            results = experiment.benchmark(config, name, arguments.split, arguments.out / name, blind_baselines=False)
+            options = {"validation": arguments.validation, "blind_baselines": False}
+            results = experiment.benchmark(config, name, arguments.split, arguments.out / name, **options)
             print(name, *(f"{score} {results.scores[score]:.2f}" for score in ("top_1", "top_3")), flush=True)
 
 

@@ -1,5 +1,6 @@
 """One ranked list of answers, with calibrated confidences, from those who propose them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,6 +14,7 @@ from kgvqa.settings import Settings
 from kgvqa.text.linking import link_key, words
 from kgvqa.text.terms import stem
 
+_INFLECTED = re.compile(r"(?:ing|ed)\b", re.IGNORECASE)
 _JUDGED = 3
 """How many of each proposer's best answers a fit looks at."""
 _UNFITTED_READER = 0.3
@@ -53,7 +55,10 @@ class Options:
         for proposer, answers in proposed.items():
             numbers: list[int] = []
             for answer in answers:
-                number = places.get(link_key(answer), by_stems.get(_stems(answer), len(names)))
+                number = by_stems.get(_stems(answer), len(names))
+                if number < len(names) and not _INFLECTED.search(f"{answer} {names[number]}"):
+                    number = len(names)  # "alcoholic" is not "alcohol"
+                number = places.setdefault(link_key(answer), number)
                 if number == len(names):
                     names.append(answer)
                     by_stems[_stems(answer)] = number

@@ -1,10 +1,12 @@
 """What training leaves of a system that answers from facts, with the settings and encoders that they need."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
 from pydantic import Field
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from kgvqa.blend import Blend, Proposer, Share, with_reader
@@ -34,6 +36,8 @@ class Manifest(Provenance):
     text_width: int
     appearance: Appearance | None = None
     """The region features that it was trained on, if any."""
+    learned_from_facts: bool = True
+    """False if no fact gave a training answer. The networks are then untrained, and are given no facts to judge."""
     blend: Blend = Field(default_factory=lambda: dict.fromkeys(Proposer, Share()))
     """Fitted on the validation images."""
 
@@ -85,13 +89,19 @@ class Checkpoint:
         return self.changed(config=config, blend=with_reader(self.manifest.blend))
 
     def save(self, folder: Path) -> None:
+        write_checkpoint(folder, self.manifest, self._tensors())
+
+    def digest(self) -> str:
+        """That of its weights file."""
+        return hashlib.sha256(save(self._tensors())).hexdigest()
+
+    def _tensors(self) -> dict[str, Tensor]:
         parts = {
             "networks": self.networks.state_dict(),
             "precedents": {name: torch.tensor(array) for name, array in self.precedents.arrays().items()},
             "vocabulary": self.vocabulary.tensors() if self.vocabulary else {},
         }
-        tensors = {f"{part}/{name}": value for part, values in parts.items() for name, value in values.items()}
-        write_checkpoint(folder, self.manifest, tensors)
+        return {f"{part}/{name}": value for part, values in parts.items() for name, value in values.items()}
 
     @classmethod
     def load(cls, folder: str | Path | None = None) -> "Checkpoint":

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +14,17 @@ from torch import Tensor
 from kgvqa.config import AnyConfig, Config, check_system, describe, system_of
 from kgvqa.errors import KgvqaError
 from kgvqa.files import replacing, write_text
+from kgvqa.provenance import versions
 from kgvqa.settings import Settings
 
-FORMAT = 1
-_LIBRARIES = ("kgvqa", "torch", "torch-geometric", "transformers", "sentence-transformers")
+FORMAT = 2
 
 
 class Provenance(Settings):
     """What every system's `checkpoint.json` holds."""
 
     format: int = FORMAT
-    versions: dict[str, str] = Field(default_factory=lambda: {library: version(library) for library in _LIBRARIES})
+    versions: dict[str, str] = Field(default_factory=versions)
     training_images: tuple[str, ...]
     validation_images: tuple[str, ...]
     """Held out of training, and used to choose epochs."""
@@ -55,8 +54,9 @@ def reading_checkpoint(
         raise KgvqaError(f"{folder} is not a checkpoint: it has no checkpoint.json")
     try:
         saved = json.loads((folder / "checkpoint.json").read_bytes())
-        if saved["format"] > FORMAT:
-            raise KgvqaError(f"{folder} has checkpoint format {saved['format']}, which needs a newer kgvqa")
+        if saved["format"] != FORMAT:
+            remedy = "needs a newer kgvqa" if saved["format"] > FORMAT else "was never released: train it again"
+            raise KgvqaError(f"{folder} has checkpoint format {saved['format']}, which {remedy}")
         check_system(f"the checkpoint in {folder}", system_of(saved["config"], str(folder)), system)
         yield saved, load_file(folder / "weights.safetensors")
     except (ValueError, TypeError, KeyError, OSError, RuntimeError, SafetensorError) as error:

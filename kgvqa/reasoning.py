@@ -55,7 +55,7 @@ def reason(
         manifest.check_percept(percept)
     questions, scenes = read_questions(texts, encoder), read_scenes(percepts, encoder, manifest.appearance_width)
     pools = retriever.gather(questions, scenes, read_intents(networks.classifier, questions))
-    size = manifest.config.retrieval.candidates
+    size = manifest.config.retrieval.candidates if manifest.learned_from_facts else 0
     evidence = [retriever.shortlist(networks.ranker, *row, size) for row in zip(questions, scenes, pools, strict=True)]
     batch = batch_graphs([one.graph() for one in evidence]).to(networks.classifier.relations.device)
     verdict: Verdict = networks.reasoner(batch)

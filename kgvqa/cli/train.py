@@ -92,17 +92,17 @@ def benchmark(
         _print(_gqa(data, percepts).benchmark(network, validation, out, Path(config).stem if config else None))
         return
     task = _task(dataset, data, split)
-    name = model.resolve().name if model else Path(config or task.default_config).stem
+    if model and split is None and len(task.splits) > 1:
+        raise typer.BadParameter("say which split the checkpoint was trained on", param_hint="--split")
+    name = (model.resolve().name if model else Path(config or task.default_config).stem) + "+reader" * bool(reader)
     settings = load_config(config or task.default_config).with_reader(reader)
     from kgvqa.checkpoint import Checkpoint
     from kgvqa.experiments.experiment import Experiment
 
-    results = []
+    system, results = Checkpoint.load(model).with_reader(reader) if model else settings, []
     with task.store(store) as facts:
         experiment = Experiment(task, facts, percepts, about)
         for number in task.splits if split is None else [split]:
-            given = Checkpoint.load(model) if model else None
-            system = experiment.with_reader(given, reader, number, out) if given and reader else given or settings
             results.append(experiment.benchmark(system, name, number, out, validation=validation))
     _print([result for result in results if result])
 

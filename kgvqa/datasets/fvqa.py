@@ -12,7 +12,7 @@ from kb_loaders import Fact
 from kgvqa.datasets.example import HEAD, TAIL, Asked, Gold
 from kgvqa.errors import KgvqaError, UnlabelledError
 from kgvqa.folders import cache_folder
-from kgvqa.perception.names import names_of
+from kgvqa.perception.names import name_one_thing
 from kgvqa.store import FactStore, open_store
 from kgvqa.text.linking import link_key
 from kgvqa.text.terms import terms
@@ -40,13 +40,16 @@ class Fvqa:
         return questions
 
     def gold(self, questions: Iterable[Asked]) -> list[Gold]:
-        try:
-            records = [self._records[asked.id] for asked in questions]
-            wanted = {record["fact"][0] for record in records}
-            facts = {fact.id: fact for fact in kb_loaders.read(self.facts_file, "fvqa") if fact.id in wanted}
-            return [_gold(record, facts.get(record["fact"][0], Fact("", "", ""))) for record in records]
-        except (KeyError, IndexError) as error:
-            raise UnlabelledError(f"a question lacks its answer or its supporting fact: {error!r}") from None
+        """A supporting fact that is not named, or is not in the file, is blank."""
+        records = [self._records[asked.id] for asked in questions]
+        if lacking := sum(record.get("answer") is None for record in records):
+            raise UnlabelledError(f"{lacking:,} of the questions lack their answer")
+        return [_gold(record, self._supporting_facts.get(_fact_id(record), Fact("", "", ""))) for record in records]
+
+    @cached_property
+    def _supporting_facts(self) -> dict[str, Fact]:
+        wanted = set(map(_fact_id, self._records.values()))
+        return {fact.id: fact for fact in kb_loaders.read(self.facts_file, "fvqa") if fact.id in wanted}
 
     @cached_property
     def facts_digest(self) -> str:
@@ -68,6 +71,10 @@ class Fvqa:
         return self.folder / name
 
 
+def _fact_id(record: dict[str, Any]) -> str:
+    return str((record.get("fact") or [None])[0])
+
+
 def _gold(record: dict[str, Any], fact: Fact) -> Gold:
     answer = str(record["answer"])
     return Gold(answer, fact, answer_end(answer, fact), record.get("ans_source") == "image")
@@ -83,7 +90,7 @@ def answer_end(answer: str, fact: Fact) -> int | None:
         if link_key(end).replace(" ", "") == link_key(answer).replace(" ", ""):
             return 2
         ours, theirs = set(terms(answer)), set(terms(end))
-        same_thing = link_key(end) in names_of(answer) or link_key(answer) in names_of(end)
+        same_thing = name_one_thing(answer, end)
         return len(ours & theirs) / max(len(ours | theirs), 1) or 0.01 * same_thing
 
     head, tail = likeness(fact.head), likeness(fact.tail)

@@ -1,6 +1,5 @@
 """Training and benchmarking a system that answers from facts, from a data set's folder to a run's."""
 
-import hashlib
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,6 +18,7 @@ from kgvqa.perception.files import read_percepts
 from kgvqa.perception.perceiver import Perceiver
 from kgvqa.perception.percept import Percept
 from kgvqa.progress import report, track
+from kgvqa.provenance import digest
 from kgvqa.runs.record import Results, Setup, write_predictions, write_run
 from kgvqa.store import FactStore
 from kgvqa.text.encoder import TextEncoder
@@ -56,20 +56,23 @@ class Experiment:
         blind_baselines: bool = True,
     ) -> Results | None:
         """Trains a config on the split, or takes a checkpoint. None if the questions came without their labels."""
-        started, task = time.monotonic(), self._task
-        folder, part = _folder(run, split), "validation" if validation else "test"
+        started, task, facts = time.monotonic(), self._task, self._store.content_hash()
+        folder, part = run if split is None else run / f"split-{split}", "validation" if validation else "test"
         training, questions = task.questions("train", split), [] if validation else task.questions("test", split)
         config = system if isinstance(system, Config) else system.manifest.config
-        if isinstance(system, Config):  # whatever would stop the scoring should do so before the training
-            Provenance(training_images=tuple(_images(training)), validation_images=()).check_unseen(_images(questions))
+        # Whatever would stop the scoring should do so before the training.
+        planned = Provenance(training_images=tuple(_images(training)), validation_images=())
+        (planned if isinstance(system, Config) else system.manifest).check_unseen(_images(questions))
         percepts = self.percepts(config, questions)
-        checkpoint = self.train(system, training, folder) if isinstance(system, Config) else system
+        if isinstance(system, Config):
+            checkpoint = self.train(system, training, folder)
+        else:
+            checkpoint = self._adopted(system, training, folder)
         manifest = checkpoint.manifest
         if validation:
             if not (questions := _about(training, manifest.validation_images)):
                 raise KgvqaError("the model held out none of these training images")
             percepts = self.percepts(config, questions)
-        manifest.check_unseen(_images(questions), validating=validation)
 
         encoder = self._encoder(config.text_encoder)
         engine = Engine(checkpoint.for_validation() if validation else checkpoint, self._store, encoder=encoder)
@@ -77,6 +80,8 @@ class Experiment:
         rows = [{"id": one.asked.id, **one.answer.to_dict()} for one in attempts]
         if blind_baselines and not config.reader:  # a reader would take twice as long again
             attempts = with_blind_baselines(engine, attempts)
+        if self._store.content_hash() != facts:
+            raise KgvqaError(f"the facts in {self._store.address} changed during the run")
         try:
             outcomes = task.judge(attempts, _about(training, manifest.images_seen(validating=validation)))
         except UnlabelledError as error:
@@ -91,24 +96,26 @@ class Experiment:
             config=config.model_dump(mode="json"),
             seed=config.training.seed,
             hashes={
-                "questions": _digest(questions),
-                "percepts": _digest(percepts),
-                "facts": self._store.content_hash(),
+                "questions": digest(questions),
+                "labels": digest([(outcome.gold, outcome.gold_fact) for outcome in outcomes]),
+                "percepts": digest(percepts),
+                "facts": facts,
+                "model": checkpoint.digest(),
             },
             data=self._description(),
             seconds=time.monotonic() - started,
         )
         return write_run(folder, setup, rows, outcomes)
 
-    def with_reader(self, checkpoint: Checkpoint, reader: str, split: int | None, run: Path) -> Checkpoint:
-        """Fits how far to trust the reader, on the images that the checkpoint held out, and keeps that in the run."""
-        checkpoint, folder = checkpoint.with_reader(reader), _folder(run, split)
-        claim(folder, {"checkpoint": _digest(checkpoint.manifest), "facts": self._store.content_hash()})
-        questions = _about(self._task.questions("train", split), checkpoint.manifest.validation_images)
+    def _adopted(self, checkpoint: Checkpoint, training: Sequence[Asked], folder: Path) -> Checkpoint:
+        """Takes the folder for scoring this checkpoint. A reader's share is fitted to these data, and kept there."""
         config = checkpoint.manifest.config
-        examples, encoder = self.examples(config, questions), self._encoder(config.text_encoder)
-        checkpoint = calibrated(checkpoint, self._store, encoder, examples)
-        checkpoint.save(folder)
+        inputs = {"config": config.model_dump(mode="json"), "model": checkpoint.digest()}
+        claim(folder, inputs | {"facts": self._store.content_hash()})
+        if config.reader:
+            examples = self.examples(config, _about(training, checkpoint.manifest.validation_images))
+            checkpoint = calibrated(checkpoint, self._store, self._encoder(config.text_encoder), examples)
+            checkpoint.save(folder)
         return checkpoint
 
     def percepts(self, config: Config, questions: Sequence[Asked]) -> Mapping[str, Percept]:
@@ -132,10 +139,6 @@ class Experiment:
         return "; ".join(filter(None, [self._task.describe(), facts, seen, self._note]))
 
 
-def _folder(run: Path, split: int | None) -> Path:
-    return run if split is None else run / f"split-{split}"
-
-
 def _images(questions: Sequence[Asked]) -> list[str]:
     return sorted({asked.image for asked in questions})
 
@@ -143,7 +146,3 @@ def _images(questions: Sequence[Asked]) -> list[str]:
 def _about(questions: Sequence[Asked], images: Iterable[str]) -> list[Asked]:
     wanted = set(images)
     return [asked for asked in questions if asked.image in wanted]
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()

@@ -40,7 +40,7 @@ class FvqaTask(Task):
 
     def judge(self, attempts: Sequence[Attempt], training: Sequence[Asked]) -> list[Outcome]:
         golds = self.data.gold([*(one.asked for one in attempts), *training])
-        trained_on = {_triple(gold.fact) for gold in golds[len(attempts) :]}
+        trained_on = {_triple(gold.fact) for gold in golds[len(attempts) :] if gold.fact.relation}
         return [
             _outcome(one, gold, _triple(gold.fact) in trained_on) for one, gold in zip(attempts, golds, strict=False)
         ]
@@ -88,6 +88,6 @@ def _outcome(attempt: Attempt, gold: Gold, fact_seen: bool) -> Outcome:
 def _lost(attempt: Attempt, gold: Gold, retrieved: bool) -> Stage:
     if any(says_the_same(name, accepted) for name in attempt.answer.ranked[:1] for accepted in gold.accepted()):
         return Stage.WORDED_DIFFERENTLY
-    if attempt.concepts.isdisjoint(map(link_key, (gold.fact.head, gold.fact.tail))):
+    if gold.fact.relation and attempt.concepts.isdisjoint(map(link_key, (gold.fact.head, gold.fact.tail))):
         return Stage.NOT_SEEN
     return Stage.RANKED_WRONG if retrieved else Stage.NOT_RETRIEVED

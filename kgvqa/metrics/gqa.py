@@ -8,7 +8,6 @@ from statistics import fmean
 import numpy as np
 
 from kgvqa.datasets.gqa import GoldRegions, Question
-from kgvqa.metrics.top_k import percent
 from kgvqa.perception.percept import Box
 from kgvqa.text.linking import singular
 
@@ -73,7 +72,7 @@ def grounding(predictions: Predictions, gold: Mapping[str, GoldRegions]) -> dict
 
 def _scores(**outcomes: Sequence[bool]) -> dict[str, float]:
     """A score that no question counts towards is left out."""
-    return {name: percent(hits) for name, hits in outcomes.items() if hits}
+    return {name: round(100 * fmean(hits), 2) for name, hits in outcomes.items() if hits}
 
 
 def _hits(predictions: Predictions, questions: Sequence[Question]) -> list[bool]:

@@ -12,7 +12,3 @@ def is_right(candidates: Sequence[str], gold: Gold, k: int, *, strict: bool = Fa
     """Whether one of the first k is the typed answer or, unless `strict`, that answer's end of the supporting fact."""
     accepted = set(map(link_key, [gold.answer] if strict else gold.accepted()))
     return any(link_key(candidate) in accepted for candidate in candidates[:k])
-
-
-def percent(outcomes: Sequence[bool]) -> float:
-    return round(100 * sum(outcomes) / max(len(outcomes), 1), 2)

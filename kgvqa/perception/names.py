@@ -44,3 +44,7 @@ def kinds_of(label: str) -> tuple[str, ...]:
 def detectable_names() -> frozenset[str]:
     """Things that, if no detector found them, are probably not there."""
     return frozenset(name for label, row in everyday_table().items() if row.coco for name in names_of(label))
+
+
+def name_one_thing(first: str, second: str) -> bool:
+    return link_key(first) in names_of(second) or link_key(second) in names_of(first)

@@ -100,7 +100,7 @@ class Precedents:
         return 1 / sizes[group]
 
     def alike(self, scene: Scene) -> np.ndarray:
-        """The cosine of each precedent's photo with this one, rare concepts counting most."""
+        """The cosine of each precedent's photo with this one, rare concepts counting most and new ones as one."""
         columns = positions(checksums(scene.concepts), self.concepts)
         weights = np.bincount(columns, _strengths(scene) * self._rarity[columns], len(self._rarity))
         return (self._scenes @ (weights / (np.linalg.norm(weights) or 1))).astype(np.float32)

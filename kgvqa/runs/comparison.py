@@ -21,7 +21,7 @@ class Block:
     split: int | None
     scorer: str
     headline: str
-    questions: frozenset[tuple[str, str, str, tuple[str, ...]]]
+    questions: frozenset[tuple[str, str, tuple[str, ...]]]
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def compare(runs: Sequence[Run]) -> Comparison:
 
 def _block(record: Record) -> Block:
     setup = record.results.setup
-    questions = frozenset((o.id, o.image, o.question, o.gold) for o in record.outcomes)
+    questions = frozenset((o.id, o.image, o.gold) for o in record.outcomes)
     headline = next(iter(record.outcomes[0].scores))  # a JSON formatter may have sorted the results' keys
     return Block(setup.dataset, setup.part, setup.split, setup.scorer, headline, questions)
 

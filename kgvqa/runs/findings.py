@@ -39,7 +39,7 @@ def cohort_notes(cohort: Cohort, comparison: Comparison) -> list[str]:
     images = {image for _, image in questions}
     notes = [f"Distinct questions: {len(questions):,}. Images: {len(images):,}. Scorer: {blocks[0].scorer}."]
     notes += [f"Data: {line.rstrip('.')}." for line in _distinct(entry.run.setup.data for entry in cohort.entries)]
-    for name in ("percepts", "facts"):
+    for name in ("questions", "percepts", "facts"):
         if len({tuple(r.setup.hashes.get(name) for r in entry.run.results) for entry in cohort.entries}) > 1:
             notes.append(f"These runs did not all have the same {name}.")
     for other in comparison.cohorts:

@@ -2,14 +2,12 @@
 
 import hashlib
 import json
-import platform
 import shlex
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field
 from enum import StrEnum
-from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Any
@@ -19,10 +17,10 @@ from pydantic.dataclasses import dataclass
 
 from kgvqa.errors import KgvqaError
 from kgvqa.files import replacing, write_text
+from kgvqa.provenance import versions
 
 FORMAT = 2
 BINS = 15
-_LIBRARIES = ("kgvqa", "torch", "torch-geometric", "transformers", "sentence-transformers", "faiss-cpu", "numpy")
 
 _Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 _Scores = Annotated[dict[str, _Amount], Field(min_length=1)]
@@ -64,10 +62,6 @@ class Outcome:
         return self.weights.get(score, 1)
 
 
-def _versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {library: version(library) for library in _LIBRARIES}
-
-
 @dataclass(frozen=True)
 class Setup:
     dataset: str
@@ -79,12 +73,12 @@ class Setup:
     config: dict[str, Any]
     seed: int
     hashes: dict[str, str]
-    """Of the questions, the percepts and the facts."""
+    """Of the questions, their labels, the percepts, the facts and the model."""
     data: str
     """One line on what these data are, stand-ins included."""
     seconds: _Amount
     command: str = field(default_factory=lambda: shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]))
-    versions: dict[str, str] = field(default_factory=_versions)
+    versions: dict[str, str] = field(default_factory=versions)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ def calibrated(
     held_out = set(checkpoint.manifest.validation_images)
     examples = [example for example in examples if example.percept.image in held_out]
     if not examples:
+        report("none of these images was held out of training, so the blend stays as it is")
         return checkpoint
     report("calibrating")
     engine = Engine(checkpoint.for_validation(), store, encoder=encoder)

@@ -27,6 +27,9 @@ def fit(
     seed: int,
 ) -> None:
     """Leaves `model` at the epoch with the lowest validation loss, or at the last if there is no validation data."""
+    if not training:  # as one fold of a tiny data set may be
+        model.eval()
+        return
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=schedule.weight_decay, fused=True)
     done, lowest, best = _restore(state_file, model, optimizer) if state_file.exists() else (0, math.inf, {})
     for epoch in range(done, schedule.epochs):

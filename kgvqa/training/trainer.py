@@ -1,6 +1,5 @@
 """From labelled questions to a checkpoint."""
 
-import hashlib
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,8 +17,10 @@ from kgvqa.datasets.practice.questions import INVENTED, PracticeWriter, material
 from kgvqa.device import default_device
 from kgvqa.errors import KgvqaError
 from kgvqa.files import write_text
+from kgvqa.open_answers.reader import Reader
 from kgvqa.open_answers.vocabulary.training import train_vocabulary
 from kgvqa.progress import report
+from kgvqa.provenance import digest
 from kgvqa.retrieval.index import FactIndex
 from kgvqa.retrieval.index_cache import load_index
 from kgvqa.retrieval.precedents import Precedents
@@ -41,10 +42,12 @@ def train(config: Config, examples: Sequence[Example], store: FactStore, encoder
         if not config.vocabulary:
             raise KgvqaError(f"there are no facts in {store.address}")
         report(f"nothing has been imported into {store.address}: training on the answers alone")
-    questions = repr([(example.question, example.percept, example.gold, example.answers) for example in examples])
-    inputs = {"questions": hashlib.sha256(questions.encode()).hexdigest(), "facts": store.content_hash()}
+    questions = digest([(example.question, example.percept, example.gold, example.answers) for example in examples])
+    inputs = {"questions": questions, "facts": store.content_hash()}
     if config.training.practice_questions:
         inputs["practice"] = material_digest()
+    if config.reader:  # one that cannot be used should say so before the training, not after
+        Reader(config.reader).propose([(example.question, example.percept, ()) for example in examples[:1]])
     if claim(run, {"config": config.model_dump(mode="json"), **inputs}):
         report(f"{run} is already trained")
         return Checkpoint.load(run)
@@ -109,8 +112,8 @@ def _train_on_facts(
     torch.manual_seed(settings.seed)
     relation_vectors = torch.from_numpy(encoder.recall(list(map(relation_phrase, relations))))
     networks = Networks(manifest, relation_vectors).to(default_device())
-    if not golds and config.vocabulary:  # calibration then gives the untrained networks no weight
-        return Checkpoint(manifest, networks.eval(), precedents)
+    if not golds and config.vocabulary:
+        return Checkpoint(manifest, networks.eval(), precedents).changed(learned_from_facts=False)
     texts = relations, encoder.recall, index.entities.vectors
     intents = stages.train_classifier(networks.classifier, *texts, training, validation, settings, state)
 

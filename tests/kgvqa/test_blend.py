@@ -21,6 +21,10 @@ def test_entities_with_the_same_stems_stay_apart():
     assert options.probabilities[READER].tolist() == [0.5, 0.1]
 
 
+def test_a_derived_word_is_another_answer():
+    assert Options.of(["alcoholic"], np.ones(1), {READER: {"alcohol": 0.5}}).names == ["alcoholic", "alcohol"]
+
+
 @given(st.lists(st.floats(0, 1), max_size=6), st.floats(0, 1), st.floats(0.2, 5))
 def test_confidences_sum_to_at_most_one_and_keep_the_order_of_a_lone_proposer(values, weight, sharpness):
     probabilities = np.array(values) / max(sum(values), 1)

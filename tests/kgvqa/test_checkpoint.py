@@ -22,7 +22,7 @@ def test_the_shipped_checkpoint_is_small_and_records_what_it_saw():
 
 
 def test_a_newer_format_is_refused(copy):
-    (copy / "checkpoint.json").write_text(json.dumps({"format": 2}))
+    (copy / "checkpoint.json").write_text(json.dumps({"format": 3}))
     with pytest.raises(KgvqaError, match="needs a newer kgvqa"):
         Checkpoint.load(copy)
 

@@ -51,9 +51,8 @@ def train_vocabulary(
         reranker = Reranker(lists.features.shape[2], lists.questions.shape[1], settings.hidden)
         reranker.standardise(torch.from_numpy(lists.features))
         rerankers.append(reranker.to(default_device()))
-        if lessons:  # there are none where no two photos share an answer
-            state_file = state / f"reranker-{member + 1}.safetensors"
-            fit(reranker, partial(_loss, reranker), lessons, held_out, settings.schedule, state_file, own_seed)
+        state_file = state / f"reranker-{member + 1}.safetensors"
+        fit(reranker, partial(_loss, reranker), lessons, held_out, settings.schedule, state_file, own_seed)
     return AnswerVocabulary(settings, shortlister, rerankers)
 
 

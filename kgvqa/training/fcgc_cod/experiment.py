@@ -1,6 +1,5 @@
 """Training and benchmarking on GQA, from its folder to a run's."""
 
-import hashlib
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from kgvqa.datasets.gqa import GoldRegions, Gqa, Question
 from kgvqa.errors import KgvqaError
 from kgvqa.metrics import gqa as metrics
 from kgvqa.progress import track
+from kgvqa.provenance import digest
 from kgvqa.runs.record import Outcome, Results, Setup, write_run
 from kgvqa.training.fcgc_cod.answerer import Answerer
 from kgvqa.training.fcgc_cod.checkpoint import Checkpoint, Manifest
@@ -134,7 +134,7 @@ class GqaExperiment:
             config=manifest.config.model_dump(mode="json"),
             seed=manifest.config.training.seed,
             hashes={
-                "questions": hashlib.sha256(repr(part.questions).encode()).hexdigest(),
+                "questions": digest(part.questions),
                 "percepts": self._scenes.digest({question.image for question in part.questions}),
             },
             data=f"The questions in {self._data.folder.resolve().name}, with regions from {manifest.features}",

@@ -1,6 +1,5 @@
 """From explained questions to a checkpoint."""
 
-import hashlib
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from kgvqa.config import FcgcCodConfig
 from kgvqa.datasets.gqa import Question, pointer
 from kgvqa.errors import KgvqaError
 from kgvqa.progress import report
+from kgvqa.provenance import digest
 from kgvqa.training.fcgc_cod.answerer import Answerer
 from kgvqa.training.fcgc_cod.backbone import backbone
 from kgvqa.training.fcgc_cod.checkpoint import Checkpoint, Manifest
@@ -52,7 +52,7 @@ def train(
     )
     checkpoint = Checkpoint.around(manifest, lxmert)
     answerer = Answerer(checkpoint, scenes, images)
-    labels = hashlib.sha256(repr([(q, explanations.get(q.id)) for q in questions]).encode()).hexdigest()
+    labels = digest([(q, explanations.get(q.id)) for q in questions])
     if claim(run, {"config": config.model_dump(mode="json"), "questions": labels, "regions": scenes.digest(images)}):
         report(f"{run} is already trained")
         return Checkpoint.load(run)

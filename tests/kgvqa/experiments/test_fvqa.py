@@ -95,7 +95,7 @@ def test_a_trained_model_answers_unseen_images_and_needs_the_photo(data, run, kg
     assert results["scores"]["top_1_without_percepts"] < 80
     assert results["scores"]["fact_accuracy"] == results["scores"]["candidate_recall"] == 100
     assert set(results["breakdowns"]) == {"relation", "source", "answer side", "fact seen in training"}
-    assert set(results["setup"]["hashes"]) == {"questions", "percepts", "facts"}
+    assert set(results["setup"]["hashes"]) == {"questions", "labels", "percepts", "facts", "model"}
     assert "100.00" in result.stdout
     assert list(open_store().sources()) == ["starter"]
 
@@ -169,6 +169,28 @@ def test_an_interrupted_run_resumes_to_the_same_checkpoint(data, tmp_path, monke
 def test_another_run_does_not_take_over_the_folder(data, run):
     with pytest.raises(KgvqaError, match="differs in its config"):
         experiment(data).train(load_config("mucko"), Fvqa(data).part("train", 0), run)
+
+
+def test_scoring_a_checkpoint_never_replaces_the_results_of_another_run(data, run):
+    with pytest.raises(KgvqaError, match="differs in its model"):
+        experiment(data).benchmark(Checkpoint.load(run), "run", None, run)
+
+
+def test_two_images_are_enough_to_train_on(data, tmp_path):
+    checkpoint = experiment(data).train(load_config(data / "quick.yaml"), Fvqa(data).part("train", 0)[:4], tmp_path)
+    assert len(checkpoint.manifest.training_images) == 1
+
+
+def test_a_reader_that_cannot_be_loaded_is_refused_before_training(data, tmp_path):
+    with pytest.raises(KgvqaError, match="cannot load"):
+        train(data, tmp_path / "run", reader={"model": str(data)})
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_question_without_a_supporting_fact_is_scored_on_its_typed_answer(data, run, tmp_path):
+    folder = rewritten(data, tmp_path / "data", lambda row: row | {"fact": None})
+    scores = experiment(folder).benchmark(Checkpoint.load(run), "run", 0, tmp_path / "out").scores
+    assert (scores["top_1"], scores["candidate_recall"]) == (100, 0)
 
 
 def test_features_of_another_extractor_are_refused_by_name(data, tmp_path):

@@ -110,7 +110,8 @@ def test_an_empty_store_leaves_the_training_answers(data, tmp_path):
     ((results,),) = [one.results for one in read_runs(tmp_path)]
     assert (results.scores["accuracy"], results.scores["cites_a_fact"]) == (100, 0)
     assert "; 0 facts" in results.setup.data
-    assert Engine.load(data / "facts.db", tmp_path).ask(seeing("cow"), "What sound does it make?").answer == "moo"
+    untrained = Engine.load(data / "facts.db", tmp_path).ask(seeing("cow"), "What does it eat?")
+    assert (untrained.answer, untrained.fact) == ("grass", None)
 
 
 def test_deleting_the_test_annotations_changes_no_prediction(data, run, tmp_path):

@@ -157,7 +157,7 @@ def test_unusable_regions_are_refused(data, run, tmp_path, change, cause):
 def test_the_wrong_system_or_its_options_are_refused(data, run, tmp_path):
     with pytest.raises(KgvqaError, match="is for fcgc-cod"):
         FactCheckpoint.load(run)
-    (tmp_path / "checkpoint.json").write_text('{"format": 1, "config": {}}')
+    (tmp_path / "checkpoint.json").write_text('{"format": 2, "config": {}}')
     for option in (("--model", tmp_path), ("--config", "mucko")):
         with pytest.raises(KgvqaError, match="is for answering from facts"):
             command("benchmark", "gqa", "--data", data, "--out", tmp_path, *option)

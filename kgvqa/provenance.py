@@ -1,0 +1,16 @@
+"""What a stored result needs to say where it came from."""
+
+import hashlib
+import platform
+from importlib.metadata import version
+
+_LIBRARIES = ("kgvqa", "torch", "torch-geometric", "transformers", "sentence-transformers", "numpy")
+
+
+def digest(value: object) -> str:
+    """For records whose `repr` holds all that matters of them."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {library: version(library) for library in _LIBRARIES}
