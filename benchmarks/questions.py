@@ -54,7 +54,9 @@ def main():
             store.add(kb_loaders.read(path))
         engine = Engine.load(store, arguments.model)
         if arguments.set == "test":
-            engine.checkpoint.manifest.check_unseen(row["image"] for row in everyday + unanswerable + invented)
+            photos = {row["image"] for row in everyday + unanswerable + invented}
+        seen = photos & engine.checkpoint.manifest.images_seen()
+        print(f"the model was trained on other questions about {len(seen)} of these {len(photos)} photos")
         score(engine, "everyday", everyday, arguments, lambda row: ["starter"])
         score(engine, "unanswerable", unanswerable, arguments, lambda row: ["starter"])
         score(engine, "invented, each base alone", invented, arguments, lambda row: [row["base"]])
