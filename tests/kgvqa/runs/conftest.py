@@ -4,7 +4,7 @@ import pytest
 
 from kgvqa.runs.record import Outcome, Setup, Stage, write_run
 
-SETUP = Setup("fvqa", "kgvqa", None, "test", "top-k 1", {}, 0, {"facts": "abc"}, "made up", "kgvqa benchmark", 1.5)
+SETUP = Setup("fvqa", "kgvqa", None, "test", "top-k 1", {}, 0, {"facts": "abc"}, "made up", 1.5, "kgvqa benchmark")
 
 
 @pytest.fixture
